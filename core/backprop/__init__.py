@@ -1,0 +1,3 @@
+"""The backprop lab."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""The recurrent lab."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""The selection lab."""
+
+__all__: list[str] = []
