@@ -1,0 +1,17 @@
+"""What the recurrent lab accepts."""
+
+from ..limits import Range
+
+NETWORK = {
+    "g": Range(0, 1000),
+    "theta_bar": Range(-100, 100),
+    "sigma_j": Range(0, 100),
+    "sigma_theta": Range(0, 100),
+    "j_bar": Range(-100, 100),
+    "n_neurons": Range(2, 1_000_000, whole=True),
+}
+T_M = Range(1, 10_000, whole=True)
+NETWORKS = Range(2, 10_000_000, whole=True)  # one network gives no standard error
+
+MAX_VALUES_READ = 50_000_000
+MAX_DRAWS_PER_NETWORK = 100_000_000

@@ -1,0 +1,36 @@
+"""The numbers printed in E. Daucé's thesis, section "Comportement statistique à taille finie"."""
+
+import numpy as np
+import pandas as pd
+
+from . import moments
+from .ensemble import Sample
+
+# Tables 2.1 and 2.2 by (g, θ̄), in the order of `moments.NAMES`. They share the column (4, 0).
+PRINTED = {
+    (2, 0.0): (0.4960, 0.3626, 0.2965, 0.2550, 0.1166, 0.0245, 1.5085),
+    (4, 0.0): (0.5010, 0.4298, 0.3939, 0.3702, 0.1788, 0.0245, 1.2221),
+    (6, 0.0): (0.5029, 0.4563, 0.4327, 0.4170, 0.2033, -0.0143, 1.1386),
+    (4, 0.1): (0.4398, 0.3639, 0.3269, 0.3030, 0.1705, 0.2397, 1.3070),
+    (4, 0.2): (0.3645, 0.2829, 0.2452, 0.2218, 0.1500, 0.5641, 1.6376),
+}
+PRINTED_NETWORKS = 10_000
+
+
+def compare_with_printed(sample: Sample) -> pd.DataFrame:
+    """A published-protocol sample's moments beside the printed ones for the same g and θ̄.
+
+    Both are samples of 10,000 networks, so their difference has √2 times the error of either.
+    """
+    values, errors = sample.estimates
+    printed = np.array(PRINTED[int(sample.net.g), sample.net.theta_bar])
+    combined = errors * np.sqrt(1 + len(sample.u) / PRINTED_NETWORKS)
+    return moments.as_table(
+        printed=printed, value=values, std_error=errors, distance=(printed - values) / combined
+    )
+
+
+def implied_skewness(printed: tuple[float, ...]) -> float:
+    """The skewness that a printed column's own M1, M2 and M3 give."""
+    m1, m2, m3 = printed[:3]
+    return float((m3 - 3 * m1 * m2 + 2 * m1**3) / (m2 - m1**2) ** 1.5)

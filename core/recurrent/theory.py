@@ -1,0 +1,78 @@
+"""The mean field: the law of one neuron in the limit of an infinite network.
+
+    u(t) ~ N(μ, v)      μ(t+1) = J̄ m(t) − θ̄      v(t+1) = σ_J² q(t) + σ_θ²
+
+where m = E x and q = E x², starting from the uniform law's m = 1/2 and q = 1/3.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.special import logit, ndtr
+
+from ..arrays import Array
+from . import limits, moments
+from .network import RandomNetwork
+from .quadrature import gaussian_rule
+
+
+@dataclass(frozen=True)
+class MeanField:
+    """The Gaussian law of u at one time, and its image x under the transfer function."""
+
+    net: RandomNetwork
+    u_mean: float
+    u_variance: float
+
+    @cached_property
+    def _rule(self) -> tuple[Array, Array]:
+        u, weights = gaussian_rule(self.u_mean, self.u_variance, self.net.g)
+        return self.net.transfer(u), weights
+
+    def next(self) -> "MeanField":
+        x, weights = self._rule
+        return _law_after(self.net, m=float(weights @ x), q=float(weights @ (x * x)))
+
+    @cached_property
+    def values(self) -> Array:
+        """The column of `moments()`, as an array."""
+        x, weights = self._rule
+        mean = float(weights @ x)
+        return moments.statistics(mean, weights @ np.vander(x - mean, 5, increasing=True)[:, 1:])
+
+    def moments(self) -> pd.DataFrame:
+        """The same rows as `Sample.moments()`."""
+        return moments.as_table(value=self.values)
+
+    @property
+    def undefined_reason(self) -> str | None:
+        return moments.why_undefined(self.net, self.values)
+
+    def u_cdf(self, u: Array) -> Array:
+        """P(U < u): strict, so that a constant falls in the bin a histogram would put it in."""
+        if self.u_variance == 0:
+            return np.asarray(u > self.u_mean, dtype=float)
+        return np.asarray(ndtr((u - self.u_mean) / math.sqrt(self.u_variance)))
+
+    def x_cdf(self, x: Array) -> Array:
+        """P(X < x). The density diverges at 0 and 1, so compare bin masses, not densities."""
+        if self.net.g == 0:
+            return np.asarray(x > 0.5, dtype=float)
+        return self.u_cdf(logit(np.clip(x, 0, 1)) / (2 * self.net.g))
+
+
+def mean_field(net: RandomNetwork, t_m: int = 20) -> MeanField:
+    """The theory's law at time `t_m`. It does not depend on `n_neurons`."""
+    law = _law_after(net, m=1 / 2, q=1 / 3)
+    for _ in range(limits.T_M.check_int("t_m", t_m) - 1):
+        previous, law = law, law.next()
+        if abs(law.u_mean - previous.u_mean) + abs(law.u_variance - previous.u_variance) < 1e-14:
+            break
+    return law
+
+
+def _law_after(net: RandomNetwork, m: float, q: float) -> MeanField:
+    return MeanField(net, net.j_bar * m - net.theta_bar, net.sigma_j**2 * q + net.sigma_theta**2)
