@@ -74,10 +74,26 @@ class Plan:
     def draws(self, networks: int) -> int:
         return self.blocks(networks) * self.block * (self.rows + 2) * self.n_neurons
 
+    def keeps_draws(self, networks: int) -> bool:
+        return 4 * self.draws(networks) <= KEPT_BYTES
+
     def operations(self, networks: int) -> int:
-        """The cost of the run without its draws, in multiply-adds or their equal in time."""
+        """The cost of a run, in multiply-adds or their equal in time; kept draws are free."""
         row = 2.5 * self.t_m if self.matrix_free else self.n_neurons
-        return int(networks * self.t_m * ((row + 30) * self.n_neurons + 500))
+        stepping = networks * self.t_m * ((row + 15) * self.n_neurons + 500)
+        return int(stepping + (0 if self.keeps_draws(networks) else 80 * self.draws(networks)))
+
+    def check_size(self, values_read: int, most_values: int, most_draws: int) -> None:
+        if values_read > most_values:
+            raise InputError(
+                f"This would read {values_read:,} neurons, and the limit is {most_values:,}. "
+                "Reduce networks or n_neurons."
+            )
+        if self.rows * self.n_neurons > most_draws:
+            raise InputError(
+                f"One network would need {self.rows * self.n_neurons:,} random numbers, and the "
+                f"limit is {most_draws:,}. Reduce n_neurons or t_m."
+            )
 
 
 def simulate(
@@ -108,10 +124,12 @@ def simulate_times(
         raise InputError(f"pooled must be True or False, not {pooled!r}.")
     plan = Plan(net.n_neurons, max(times))
     read = net.n_neurons if pooled else 1
-    _check_size(plan, len(times) * networks * read)
+    plan.check_size(
+        len(times) * networks * read, limits.MAX_VALUES_READ, limits.MAX_DRAWS_PER_NETWORK
+    )
 
     potentials = {time: np.empty((networks, read)) for time in times}
-    keep = 4 * plan.draws(networks) <= KEPT_BYTES
+    keep = plan.keeps_draws(networks)
     multiplier = MatrixFreeProduct if plan.matrix_free else ExplicitProduct
 
     def run_block(block: int) -> None:
@@ -129,16 +147,3 @@ def simulate_times(
 
     map_on_cores(run_block, range(plan.blocks(networks)))
     return [Sample(net, time, potentials[time]) for time in times]
-
-
-def _check_size(plan: Plan, values_read: int) -> None:
-    if values_read > limits.MAX_VALUES_READ:
-        raise InputError(
-            f"This would read {values_read:,} neurons, and the limit is "
-            f"{limits.MAX_VALUES_READ:,}. Reduce networks or n_neurons."
-        )
-    if plan.rows * plan.n_neurons > limits.MAX_DRAWS_PER_NETWORK:
-        raise InputError(
-            f"One network would need {plan.rows * plan.n_neurons:,} random numbers, and the limit "
-            f"is {limits.MAX_DRAWS_PER_NETWORK:,}. Reduce n_neurons or t_m."
-        )

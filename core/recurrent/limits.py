@@ -15,3 +15,11 @@ NETWORKS = Range(2, 10_000_000, whole=True)  # one network gives no standard err
 
 MAX_VALUES_READ = 50_000_000
 MAX_DRAWS_PER_NETWORK = 100_000_000
+
+# What the pages accept: a server is shared. A second is about 10¹⁰ operations of `Plan`.
+PAGE_N_NEURONS = Range(2, 10_000, whole=True)
+PAGE_T_M = Range(1, 1000, whole=True)
+PAGE_NETWORKS = Range(2, 1_000_000, whole=True)
+PAGE_VALUES_READ = 2_500_000
+PAGE_DRAWS_PER_NETWORK = 10_000_000
+PAGE_OPERATIONS = 50_000_000_000

@@ -51,16 +51,21 @@ def test_matrix_free_products_come_from_one_fixed_matrix(g):
     [
         (core.RandomNetwork(theta_bar=0.2, n_neurons=30), False, 400),
         (core.RandomNetwork(theta_bar=0.2, n_neurons=30), True, 100),
-        (core.RandomNetwork(theta_bar=1, sigma_j=0.5, j_bar=2, n_neurons=30), True, 800),
-        (core.RandomNetwork(theta_bar=-1.5, j_bar=-3, n_neurons=30), True, 800),
+        (core.RandomNetwork(theta_bar=1, sigma_j=0.5, j_bar=2, n_neurons=30), True, 200),
+        (core.RandomNetwork(theta_bar=-1.5, j_bar=-3, n_neurons=30), True, 200),
     ],
 )
-def test_standard_errors_match_the_spread_between_seeds(net, pooled, networks):
-    runs = [core.simulate(net, 10, networks, pooled, seed).estimates for seed in range(300)]
-    values, errors = np.array(runs).swapaxes(0, 1)
-    np.testing.assert_allclose(np.sqrt((errors**2).mean(0)), values.std(0), rtol=0.15)
-    covered = abs(values - values.mean(0)) < 1.96 * errors
-    assert covered.mean(0).min() > 0.88
+def test_standard_errors_match_the_distance_from_the_truth(net, pooled, networks):
+    samples = [core.simulate(net, 10, networks, pooled, seed) for seed in range(300)]
+    values, errors = np.array([sample.estimates for sample in samples]).swapaxes(0, 1)
+    truth, _ = core.Sample(net, 10, np.vstack([sample.u for sample in samples])).estimates
+    np.testing.assert_allclose(
+        np.sqrt((errors**2).mean(0)), np.sqrt(((values - truth) ** 2).mean(0)), rtol=0.15
+    )
+    coverage = (abs(values - truth) < 1.96 * errors).mean(0)
+    assert coverage[:-1].min() > 0.9
+    # Networks split evenly between two states put the kurtosis at its minimum, with a skewed law.
+    assert coverage[-1] > (0.85 if net.j_bar else 0.9)
 
 
 @settings(max_examples=25, deadline=None, derandomize=True)

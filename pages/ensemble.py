@@ -1,0 +1,115 @@
+"""Random recurrent networks: the law of one neuron, live."""
+
+import streamlit as st
+
+import core
+from ui import jobs, layout
+from ui.board import board
+from ui.panels import main_panel, panel, refusals
+from ui.recurrent import figures
+from ui.recurrent.experiment import Experiment, affordable_for_sweeps, sweep_job, sweep_places
+from ui.recurrent.fields import ENSEMBLE as settings
+from ui.recurrent.live import summary_or_status
+
+MOST_ROWS_TO_DOWNLOAD = 100_000
+
+layout.header(
+    "Random networks",
+    "Raise the gain: the potentials stay Gaussian, while the activations split towards 0 and 1.",
+    settings,
+)
+
+
+def toggle_pin() -> None:
+    pinned = st.session_state.get("pinned")
+    st.session_state["pinned"] = None if pinned else st.session_state.get("ensemble-shown")
+
+
+@main_panel
+def lab() -> None:
+    controls, picture = layout.controls_and_picture()
+    pinned = st.session_state.get("pinned")
+    with controls:
+        settings.controls(
+            *("g", "theta_bar", "sigma_j", "t_m"),
+            folded=("sigma_theta", "j_bar", "n_neurons", "networks", "seed", "pooled"),
+        )
+        label = "Unpin" if pinned else "Pin for comparison"
+        st.button(label, key="pin", icon=":material/keep:", on_click=toggle_pin)
+    with picture, refusals():
+        experiment = Experiment.of(settings.values)
+        u_edges = Experiment.of(settings.at_rest).u_edges()
+        now = summary_or_status(experiment, u_edges, dragging=settings.dragging)
+        if isinstance(now, str):
+            board("ensemble", status=now)
+            return
+        st.session_state["ensemble-shown"] = now
+        law = core.mean_field(experiment.net, experiment.t_m)
+        board(
+            "ensemble",
+            figures.u_histogram(now, law, pinned),
+            figures.transfer_function(now, pinned),
+            figures.x_histogram(now, law, pinned),
+            figures.moment_table(now, law, pinned),
+            figures.kurtosis_scale(now, law, pinned),
+        )
+
+
+@panel
+def explanations() -> None:
+    experiment = Experiment.of(settings.at_rest)
+    layout.try_these(
+        "ensemble",
+        {
+            "Nearly binary": {"g": 12},
+            "Nearly linear": {"g": 0.5},
+            "Five neurons: the mean field fails": {
+                "theta_bar": 0.2,
+                "n_neurons": 5,
+                "networks": 10_000,
+            },
+            "Two states, which the mean field misses": {"theta_bar": 1, "sigma_j": 0.5, "j_bar": 2},
+        },
+    )
+    with st.expander("The equations"):
+        st.latex(
+            r"u_i(t) = \sum_j J_{ij}\,x_j(t-1) - \theta_i \qquad "
+            r"x_i(t) = f_g(u_i(t)) = \tfrac12\,(1 + \tanh g\,u_i(t))"
+        )
+        st.markdown(
+            r"Each network draws its weights $J_{ij} \sim N(\bar J/N,\ \sigma_J^2/N)$ "
+            r"and thresholds $\theta_i \sim N(\bar\theta,\ \sigma_\theta^2)$ once, and starts "
+            r"from uniform activations. $M_k$ is the mean of $x^k$. Errors are taken between "
+            r"networks, since the neurons of one network are correlated. "
+            r"As $N \to \infty$, $u$ is Gaussian with"
+        )
+        st.latex(
+            r"\mu(t+1) = \bar J\,M_1(t) - \bar\theta \qquad "
+            r"v(t+1) = \sigma_J^2\,M_2(t) + \sigma_\theta^2"
+        )
+    layout.reproduce(experiment.code())
+    part = experiment.first_networks(MOST_ROWS_TO_DOWNLOAD)
+    what = "the sample" if part == experiment else f"the first {part.networks:,} networks"
+    layout.download_csv(f"Download {what} as CSV", "sample.csv", part.sample_table)
+
+
+@panel
+def sweeps() -> None:
+    st.subheader("The moments against time, gain and threshold", anchor=False)
+    experiment = Experiment.of(settings.at_rest)
+    experiment.check_size()
+    swept = affordable_for_sweeps(experiment)
+    st.caption(
+        f"Points: simulation of {swept.networks:,} networks, ± one standard error. "
+        "Orange lines: mean field. Dotted line: the current setting."
+    )
+    places = sweep_places(swept)
+    progress = jobs.follow("sweeps", sweep_job, swept)
+    status = progress.status("Simulating", total=sum(map(len, places.values())))
+    charts = figures.sweep_charts(progress.items, places, experiment) if progress.items else []
+    board("sweeps", *charts, status=status)
+
+
+lab()
+explanations()
+sweeps()

@@ -1,0 +1,81 @@
+import pytest
+
+from tests import harness
+
+
+@pytest.fixture(scope="module")
+def demo_url(browser):
+    script = harness.ROOT / "tests" / "kit" / "demo_app.py"
+    with harness.serve(script=script, env={"PYTHONPATH": str(harness.ROOT)}) as server:
+        yield server.url
+
+
+@pytest.fixture
+def demo(visit, demo_url):
+    return visit("/", url=demo_url)
+
+
+def shown_frame(demo):
+    return int(demo.view("count").inner_text())
+
+
+def test_the_player_steps_by_strides_and_tells_other_panels(demo):
+    demo.click("Next one").click("Next ten")
+    assert shown_frame(demo) == 10
+    for key in ("ArrowRight", "ArrowRight", "Shift+ArrowRight", "ArrowLeft"):
+        demo.page.keyboard.press(key)
+    assert shown_frame(demo.settle()) == 19
+    assert demo.traces("ramp")[0]["y"] == list(range(20))
+    assert "Stopped at 19." in demo.text()
+
+
+def test_playing_sends_nothing_to_the_server(visit, demo_url):
+    demo, sent = visit("/", url=demo_url), []
+    demo.page.on("websocket", lambda socket: socket.on("framesent", sent.append))
+    demo.open("/?preset=long")
+    sent.clear()
+    demo.page.get_by_role("button", name="Play").click()
+    demo.page.wait_for_function("document.querySelector('.player').dataset.position > 15")
+    assert sent == []
+    demo.click("Pause")
+    assert sent
+
+
+def test_a_new_look_keeps_the_position_and_a_new_run_resets_it(demo):
+    demo.set("preset", "long")
+    demo.page.get_by_role("slider", name="Time").fill("2900")
+    demo.settle().page.get_by_label("B", exact=True).check()
+    assert shown_frame(demo.settle()) == 2900
+    assert demo.page.url.endswith("?preset=long&extras=b")
+    assert shown_frame(demo.set("frames", 60)) == 0
+
+
+def test_a_click_on_a_chart_reports_its_place(demo):
+    box = demo.view("ramp").locator(".nsewdrag").bounding_box()
+    demo.page.mouse.click(box["x"] + 0.4 * box["width"], box["y"] + 20)
+    assert demo.settle().view("picked").inner_text().strip() == "20"
+
+
+def test_refused_text_is_named_and_changes_nothing(demo):
+    demo.set("sizes", "<b>many</b>").set("extras", True)
+    demo.set("frames", 9999)
+    assert "“9999” was not used: Frames must be a whole number from 2 to 5,000" in demo.text()
+    assert "frames" not in demo.page.url
+    assert demo.field("frames").locator("[type=number]").input_value() == "50"
+
+
+def test_text_stays_text_on_screen_and_in_downloads(demo):
+    table = demo.view("hostile")
+    assert table.locator("img").count() == 0
+    assert table.locator(".title").inner_text() == "<img src=x onerror=alert(1)> $a$ =1+1"
+    csv = demo.download(table.get_by_role("button", name="CSV")).decode("utf-8-sig")
+    assert csv.splitlines() == ["'=1+1,<img src=x onerror=alert(1)> $a$ =1+1", "'@x,-1.5"]
+    assert rb"\$a\$" in demo.download(table.get_by_role("button", name="LaTeX"))
+
+
+def test_figures_download_with_their_legend(demo):
+    chart = demo.view("ramp")
+    assert demo.download(chart.get_by_role("button", name="PNG")).startswith(b"\x89PNG")
+    svg = demo.download(chart.get_by_role("button", name="SVG")).decode()
+    assert svg.startswith("<svg")
+    assert ">ramp<" in svg

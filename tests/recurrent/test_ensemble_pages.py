@@ -1,0 +1,150 @@
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import core
+from tests import harness
+from ui.numbers import Measured
+
+WATCH_FRAMES = """() => {
+  window.seen = {blank: 0, pictures: new Set()};
+  const look = () => {
+    const bars = document.querySelector('[data-view="activations"] .js-fill')?.getAttribute('d');
+    bars ? seen.pictures.add(bars) : seen.blank++;
+    requestAnimationFrame(look);
+  };
+  look();
+}"""
+
+
+def assert_shows(visitor, sample):
+    shown = [cells[0] for cells in visitor.table("moments").values()]
+    assert shown == [str(Measured(*row)) for row in sample.moments().to_numpy()]
+
+
+def pooled(t_m=20, **parameters):
+    return core.simulate(core.RandomNetwork(**parameters), t_m, 250, pooled=True)
+
+
+def test_it_opens_at_least_as_precise_as_the_published_tables():
+    for g, theta_bar in [(2, 0), (4, 0), (6, 0), (4, 0.1), (4, 0.2)]:
+        printed = core.simulate(core.RandomNetwork(g, theta_bar)).moments().std_error
+        assert (pooled(g=g, theta_bar=theta_bar).moments().std_error < printed).all()
+
+
+def test_a_drag_redraws_without_a_blank_and_ends_on_the_released_value(visit):
+    lab = visit("/ensemble")
+    lab.page.evaluate(WATCH_FRAMES)
+    slider = lab.page.get_by_role("slider", name="Gain g")
+    lab.drag(slider, release=False)
+    assert lab.page.evaluate("seen.pictures.size") > 3
+    assert "g=" not in lab.page.url
+    lab.page.mouse.up()
+    lab.settle()
+    assert lab.page.evaluate("seen.blank") == 0
+    assert lab.page.url.endswith(f"?g={slider.input_value()}")
+    assert_shows(lab, pooled(g=float(slider.input_value())))
+
+
+def test_keys_move_a_slider_and_the_zoom_stays(visit):
+    lab = visit("/ensemble")
+    box = lab.view("potentials").locator(".nsewdrag").bounding_box()
+    lab.page.mouse.move(box["x"] + 60, box["y"] + 40)
+    lab.page.mouse.down()
+    lab.page.mouse.move(box["x"] + 180, box["y"] + 160, steps=5)
+    lab.page.mouse.up()
+    plot, read_range = lab.settle().view("potentials").locator(".plot"), "p => p.layout.xaxis.range"
+    zoomed = plot.evaluate(read_range)
+    for _ in range(2):
+        lab.page.get_by_role("slider", name="Mean threshold θ̄").press("ArrowRight")
+    assert_shows(lab.settle(), pooled(theta_bar=0.02))
+    assert plot.evaluate(read_range) == zoomed != [-3, 3]
+
+
+def test_settings_survive_a_reload_another_page_and_the_back_button(visit):
+    lab = visit("/ensemble").set("g", 6).set("t_m", 50)
+    lab.page.reload()
+    assert_shows(lab.settle(), pooled(50, g=6))
+    lab.click("Neurarium", "link")
+    assert "g=" not in lab.page.url
+    lab.click("Random networks").click("Ensemble", "link")
+    assert_shows(lab, pooled(50, g=6))
+    assert lab.page.url.endswith("/ensemble?g=6&t_m=50")
+    lab.set("g", 2).page.go_back()
+    lab.page.wait_for_function("document.querySelector('.field input').value == 6")
+    assert_shows(lab.settle(), pooled(50, g=6))
+
+
+def test_a_link_works_on_a_cold_server_and_after_a_restart(visit):
+    with harness.serve() as server:
+        lab = visit("/ensemble?g=6&theta_bar=0.2&sigma_j=1&t_m=20", url=server.url).set("t_m", 7)
+    with harness.serve(port=server.port):
+        lab.page.reload()
+        assert_shows(lab.settle(), pooled(7, g=6, theta_bar=0.2))
+
+
+def test_bad_link_values_fall_back_with_a_notice(visit):
+    lab = visit("/ensemble?g=<b>nan</b>&t_m=1e9&gain=3&theta_bar=0.1")
+    for part in ("“g=<b>nan</b>”", "“t_m=1e9”", "“gain=3”"):
+        assert part in lab.text()
+    assert_shows(lab, pooled(theta_bar=0.1))
+
+
+@pytest.mark.parametrize(
+    ("query", "reason"),
+    [("g=0", "g = 0"), ("sigma_j=0&sigma_theta=0", "constant"), ("g=50&theta_bar=2", "saturated")],
+)
+def test_degenerate_settings_read_undefined(visit, query, reason):
+    lab = visit(f"/ensemble?{query}")
+    assert lab.table("moments")["Kurtosis"] == ["undefined", "undefined"]
+    assert reason in lab.view("moments").inner_text()
+    assert "nan" not in lab.text().lower()
+
+
+def test_heavy_work_goes_to_the_pool_and_too_heavy_work_is_refused(visit):
+    lab = visit("/ensemble?n_neurons=10000&pooled=false")
+    assert "Reduce the number of networks" in lab.text()
+    lab.set("networks", 200)
+    assert_shows(lab, core.simulate(core.RandomNetwork(n_neurons=10_000), networks=200))
+
+
+def test_a_pin_stays_for_comparison(visit):
+    lab = visit("/ensemble")
+    before = lab.table("moments")["M2"][0]
+    lab.click("Pin for comparison").set("g", 1)
+    now, _, pinned = lab.table("moments")["M2"]
+    assert pinned == before != now
+    assert "Pinned: Gain g = 4" in lab.text()
+    assert [trace["name"] for trace in lab.traces("activations")][-1] == "pinned"
+
+
+def test_the_sweeps_catch_up_when_scrolled_to(visit):
+    lab = visit("/ensemble").set("sigma_j", 1.5)
+    lab.view("moments-against-g").scroll_into_view_if_needed()
+    m2 = next(t for t in lab.settle().traces("moments-against-g") if t["name"] == "M2")
+    assert m2["y"][m2["x"].index(6)] == pooled(g=6, sigma_j=1.5).moments().value.M2
+
+
+def test_the_python_sample_and_the_downloads_give_the_numbers_on_screen(visit):
+    lab = visit("/ensemble?j_bar=0.5&seed=3").set("g", 2.5)
+    sample = lab.run_python_sample()["sample"]
+    assert_shows(lab, sample)
+    table = lab.download(lab.view("moments").get_by_role("button", name="CSV"))
+    np.testing.assert_allclose(pd.read_csv(io.BytesIO(table)).iloc[:, 1:3], sample.moments())
+    rows = lab.download(lab.page.get_by_role("button", name="Download the sample"))
+    np.testing.assert_allclose(pd.read_csv(io.BytesIO(rows)).x, sample.x.ravel(), atol=1e-12)
+
+
+def test_published_numbers_stand_beside_ours_and_link_to_the_lab(visit):
+    lab = visit("/published")
+    printed, ours, distance = lab.table("table-theta_bar-0.2")["M1"]
+    sample = lab.run_python_sample()["sample"]
+    value, error = sample.moments().loc["M1"]
+    assert (printed, ours) == ("0.3645", str(Measured(value, error)))
+    assert float(distance.replace("−", "-")) == round((0.3645 - value) / error / 2**0.5, 1)
+    assert "give −0.008" in lab.text()
+    lab.page.get_by_role("link", name="Open these settings").nth(5).click()
+    lab.view("moments").wait_for()
+    assert_shows(lab.settle(), sample)

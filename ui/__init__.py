@@ -1,0 +1,1 @@
+"""Widgets, figures and server plumbing shared by the pages."""

@@ -1,0 +1,53 @@
+"""The scripts and styles that the browser loads, all served by this server."""
+
+import gzip
+import hashlib
+import mimetypes
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+import streamlit as st
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+STATIC = Path(__file__).with_name("static")
+
+
+@cache
+def _contents() -> dict[str, bytes]:
+    contents = {path.name: path.read_bytes() for path in sorted(STATIC.iterdir())}
+    contents["plotly.js"] = files("plotly").joinpath("package_data/plotly.min.js").read_bytes()
+    contents["style.css"] = b"\n".join(
+        text for name, text in contents.items() if name.endswith(".css")
+    )
+    return contents
+
+
+@cache
+def folder() -> str:
+    """Where the assets are served. It changes with them, so browsers can keep them for good."""
+    return "assets/" + hashlib.sha256(b"".join(_contents().values())).hexdigest()[:12]
+
+
+@cache
+def compressed(name: str) -> bytes:
+    return gzip.compress(_contents()[name], compresslevel=6)
+
+
+def routes() -> list[Route]:
+    base = "/" + st.get_option("server.baseUrlPath").strip("/")
+    return [Route(base.rstrip("/") + "/assets/{version}/{name}", _serve)]
+
+
+def _serve(request: Request) -> Response:
+    name = request.path_params["name"]
+    if name not in _contents():
+        return Response(status_code=404)
+    headers = {"Cache-Control": "public, max-age=31536000, immutable", "Content-Encoding": "gzip"}
+    # Not the system's table: on Windows it may call a script text/plain, which browsers refuse.
+    return Response(compressed(name), headers=headers, media_type=_TYPES.guess_type(name)[0])
+
+
+_TYPES = mimetypes.MimeTypes()

@@ -1,0 +1,17 @@
+"""A grid of views that updates in place, all in one message."""
+
+from collections.abc import Callable
+
+from ui.views import View
+from ui.widget import Event, mount, to_json
+
+
+def board(
+    key: str, *views: View, status: str = "", on_pick: Callable[[Event], None] | None = None
+) -> None:
+    """Show `views`. Given none, the last ones stay, dimmed, while `status` says what is awaited.
+
+    `on_pick` receives the `view`'s key, with `x` and `y` for a chart or `pick` for markup.
+    """
+    props = {"views": [[view.key, to_json(view.describe())] for view in views], "status": status}
+    mount("board", key, props, on_pick)

@@ -1,0 +1,63 @@
+"""The parts that every page has: its header, and what a visitor can take away."""
+
+from collections.abc import Callable, Mapping
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from ui import exports, share, site
+from ui.panels import notice
+from ui.settings import Settings
+
+
+def header(title: str, lead: str, settings: Settings | None = None) -> None:
+    """Open a page: its title, one sentence on what to look for, and its settings."""
+    arriving = st.session_state.get("page") != title
+    st.session_state["page"] = title
+    notices = settings.open(arriving=arriving) if settings else []
+    fields = settings.fields if settings else {}
+    notices += [
+        f"The link asks for a control “{name[:40]}”, which this page does not have."
+        for name in site.chosen_controls() or ()
+        if name and name not in fields
+    ]
+    with st.container(horizontal=True, vertical_alignment="center", key="page-header"):
+        st.title(title, anchor=False, width="content")
+        st.markdown(lead, width="stretch")
+        with st.container(width="content"):
+            share.button({name: kind.label for name, kind in fields.items()})
+    with st.container(key="link-notices"):
+        for text in notices[:10]:
+            notice(text)
+
+
+def controls_and_picture() -> tuple[DeltaGenerator, DeltaGenerator]:
+    """The two columns of a main panel. On a phone they stack."""
+    left, right = st.container(key="lab").columns([1, 3.6], gap="medium")
+    return left, right
+
+
+def try_these(path: str, links: Mapping[str, Mapping[str, object]]) -> None:
+    """A row of links, by label, to settings of the page at `path`."""
+    with st.container(horizontal=True):
+        for label, query in links.items():
+            site.link(path, label, query)
+
+
+def reproduce(code: str) -> None:
+    """Show the lines of Python, using `core`, that give the numbers on screen."""
+    with st.expander("Reproduce in Python"):
+        st.code(f"from neurarium import core  # in a checkout: import core\n{code}".rstrip())
+
+
+def download_csv(label: str, file_name: str, make: Callable[[], pd.DataFrame]) -> None:
+    """A button for a table too long to show. `make` runs on a click, outside the session."""
+    st.download_button(
+        label,
+        lambda: exports.frame_to_csv(make()),
+        file_name,
+        "text/csv",
+        on_click="ignore",
+        icon=":material/download:",
+    )

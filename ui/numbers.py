@@ -1,0 +1,49 @@
+"""Numbers as they are shown: with no more digits than they support."""
+
+import math
+from typing import NamedTuple
+
+UNDEFINED = "undefined"
+
+
+class Measured(NamedTuple):
+    """An estimate and its standard error."""
+
+    value: float
+    error: float
+
+    def __str__(self) -> str:
+        decimals = decimals_for(self.error)
+        if not math.isfinite(self.value):
+            return UNDEFINED
+        return f"{fixed(self.value, decimals)} ± {fixed(self.error, decimals)}"
+
+
+class Rounded(NamedTuple):
+    """A number shown with a set count of decimals, and downloaded whole."""
+
+    value: float
+    decimals: int
+
+    def __str__(self) -> str:
+        return fixed(self.value, self.decimals)
+
+
+def decimals_for(error: float) -> int:
+    """The decimals that show two digits of a standard error."""
+    if not 0 < error < math.inf:
+        return 4
+    return min(max(1 - math.floor(math.log10(error)), 0), 7)
+
+
+def fixed(value: float, decimals: int) -> str:
+    return _typeset(value, f"z.{decimals}f")
+
+
+def significant(value: float, digits: int = 4) -> str:
+    """`digits` significant digits; everyday large numbers are written out."""
+    return _typeset(value, ",.0f" if 10**digits <= abs(value) < 1e9 else f"z.{digits}g")
+
+
+def _typeset(value: float, style: str) -> str:
+    return format(value, style).replace("-", "−") if math.isfinite(value) else UNDEFINED

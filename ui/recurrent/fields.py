@@ -1,0 +1,47 @@
+"""The settings of the ensemble page. The dynamics page shares those of the network."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from core import RandomNetwork
+from core.limits import SEED
+from core.recurrent import limits
+from core.recurrent.published import PRINTED_NETWORKS
+from ui.fields import Field, Number, Slider, Toggle
+from ui.settings import Settings
+
+_DEFAULT, _ALLOWED = RandomNetwork(), limits.NETWORK
+_SIZES = (2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 3000, 5000, 10_000)
+
+NETWORK_FIELDS: dict[str, Field] = {
+    "g": Slider("Gain g", _DEFAULT.g, _ALLOWED["g"], 0.05, (0, 12)),
+    "theta_bar": Slider(
+        "Mean threshold θ̄", _DEFAULT.theta_bar, _ALLOWED["theta_bar"], 0.01, (-1, 1)
+    ),
+    "sigma_j": Slider("Weight spread σ_J", _DEFAULT.sigma_j, _ALLOWED["sigma_j"], 0.01, (0, 2)),
+    "sigma_theta": Slider(
+        "Threshold spread σ_θ", _DEFAULT.sigma_theta, _ALLOWED["sigma_theta"], 0.01, (0, 1)
+    ),
+    "j_bar": Slider("Mean weight J̄", _DEFAULT.j_bar, _ALLOWED["j_bar"], 0.05, (-4, 4)),
+    "n_neurons": Slider("Neurons N", _DEFAULT.n_neurons, limits.PAGE_N_NEURONS, stops=_SIZES),
+}
+
+POOLED_NETWORKS = 250  # as precise as the published tables, or better
+
+ENSEMBLE = Settings(
+    "ensemble",
+    **NETWORK_FIELDS,
+    t_m=Slider("Measurement time t_m", 20, limits.PAGE_T_M, track=(1, 100)),
+    pooled=Toggle(
+        "Pool all neurons (off: published protocol)",
+        True,
+        sets={True: {"networks": POOLED_NETWORKS}, False: {"networks": PRINTED_NETWORKS}},
+        help="Off is the published protocol: one neuron is read in each network.",
+    ),
+    networks=Number("Number of networks", POOLED_NETWORKS, limits.PAGE_NETWORKS),
+    seed=Number("Seed", 0, SEED),
+)
+
+
+def network_of(values: Mapping[str, Any]) -> RandomNetwork:
+    return RandomNetwork(**{name: values[name] for name in NETWORK_FIELDS})

@@ -1,0 +1,124 @@
+"""The thesis's figures and tables, recomputed by its own protocol."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+import core
+from core.recurrent.published import PRINTED, PRINTED_NETWORKS
+from ui.exports import Cell
+from ui.numbers import Measured, Rounded
+from ui.recurrent import figures
+from ui.recurrent.experiment import U_BINS, Experiment, Summary, summarise
+from ui.views import Chart, Table
+
+_U_EDGES = np.linspace(-3, 3, U_BINS + 1)
+
+
+@dataclass(frozen=True)
+class Column:
+    """One column of a figure: the published setting, with `parameter` at the value it has here."""
+
+    parameter: str
+    g: int = 4
+    theta_bar: float = 0
+    t_m: int = 20
+
+    @property
+    def title(self) -> str:
+        symbol = "θ̄" if self.parameter == "theta_bar" else self.parameter
+        return f"{symbol} = {getattr(self, self.parameter):g}"
+
+    @property
+    def key(self) -> str:
+        return f"{self.parameter}-{getattr(self, self.parameter):g}"
+
+    def experiment(self, seed: int) -> Experiment:
+        net = core.RandomNetwork(self.g, self.theta_bar)
+        return Experiment(net, self.t_m, PRINTED_NETWORKS, pooled=False, seed=seed)
+
+    def query(self, seed: int) -> dict[str, object]:
+        place = {"g": self.g, "theta_bar": self.theta_bar, "t_m": self.t_m}
+        return place | {"pooled": "false", "seed": seed}
+
+
+BY_TIME = [Column("t_m", t_m=t_m) for t_m in (1, 2, 100)]
+BY_GAIN = [Column("g", g=g) for g in (2, 4, 6)]
+BY_THRESHOLD = [Column("theta_bar", theta_bar=theta_bar) for theta_bar in (0, 0.1, 0.2)]
+COLUMNS = BY_GAIN + BY_THRESHOLD + BY_TIME  # the slowest last
+
+
+@dataclass(frozen=True)
+class Recomputed:
+    column: Column
+    summary: Summary
+    comparison: pd.DataFrame | None
+
+    def charts(self) -> list[Chart]:
+        experiment = self.summary.experiment
+        law = core.mean_field(experiment.net, experiment.t_m)
+        potentials = figures.u_histogram(self.summary, law)
+        if self.comparison is None:
+            note = f"Standard deviation {self.summary.u_spread:.2f}; the text says “about 0.7”."
+            drawn = [replace(potentials, note=note)]
+        else:
+            drawn = [potentials, figures.x_histogram(self.summary, law)]
+        return [
+            replace(
+                chart,
+                key=f"{chart.key}-{self.column.key}",
+                title=f"{chart.title}, {self.column.title}",
+                height=135 if self.comparison is not None else 200,
+                span=12,
+            )
+            for chart in drawn
+        ]
+
+    def tables(self, name: str) -> list[Table]:
+        if self.comparison is None:
+            return []
+        rows: list[list[Cell]] = [
+            [label, Rounded(printed, 4), Measured(value, error), Rounded(distance, 1)]
+            for label, (printed, value, error, distance) in zip(
+                figures.ROW_LABELS, self.comparison.to_numpy(), strict=True
+            )
+        ]
+        misprinted = (self.column.g, self.column.theta_bar) == (4, 0)
+        return [
+            Table(
+                f"table-{self.column.key}",
+                f"{name}, {self.column.title}",
+                ["Moment", "Printed", "Ours", "Distance"],
+                rows,
+                marked=[figures.ROW_LABELS.index("Skewness")] if misprinted else [],
+                note="The skewness printed here is likely a misprint: see below."
+                if misprinted
+                else "",
+            )
+        ]
+
+
+def recompute_job(seed: int) -> Iterator[Recomputed]:
+    for column in COLUMNS:
+        experiment = column.experiment(seed)
+        sample = experiment.run()
+        comparison = None if column in BY_TIME else core.compare_with_printed(sample)
+        yield Recomputed(column, summarise(experiment, sample, _U_EDGES), comparison)
+
+
+def samples_table(seed: int) -> pd.DataFrame:
+    """The samples behind the tables."""
+    return pd.concat(
+        Column("g", g, theta_bar).experiment(seed).sample_table().assign(g=g, theta_bar=theta_bar)
+        for g, theta_bar in PRINTED
+    ).drop(columns="neuron")
+
+
+def code(seed: int) -> str:
+    return (
+        f"for g, theta_bar in {list(PRINTED)}:\n"
+        f"    sample = core.simulate(core.RandomNetwork(g=g, theta_bar=theta_bar), seed={seed})\n"
+        "    print(core.compare_with_printed(sample))"
+    )

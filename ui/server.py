@@ -1,0 +1,30 @@
+"""What happens when the server starts and stops."""
+
+import gc
+import importlib
+import pkgutil
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import streamlit as st
+
+import ui
+from core.threads import serial_blas
+from ui import assets
+from ui.pool import POOL
+
+
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    """Pay for imports and compression before the first visitor does."""
+    modules = [module.name for module in pkgutil.walk_packages(ui.__path__, "ui.")]
+    POOL.start(preload=modules)
+    for module in modules:
+        importlib.import_module(module)
+    assets.compressed("plotly.js")
+    gc.freeze()  # collections need not walk the libraries
+    try:
+        with serial_blas():  # visitors already fill the cores
+            yield
+    finally:
+        POOL.stop()

@@ -1,0 +1,79 @@
+"""The list of pages, and the parts of a link that apply to all of them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import streamlit as st
+
+from ui.widget import mount
+
+
+@dataclass(frozen=True)
+class Page:
+    path: str
+    title: str
+
+    @property
+    def script(self) -> str:
+        return script_of(self.path)
+
+
+def script_of(path: str) -> str:
+    return f"pages/{path.replace('-', '_')}.py"
+
+
+SECTIONS = {
+    "": [Page("home", "Neurarium")],
+    "Random networks": [
+        Page("ensemble", "Ensemble"),
+        Page("published", "Published results"),
+        Page("dynamics", "Dynamics"),
+    ],
+    "Backpropagation": [Page("backprop", "One step"), Page("training", "Training")],
+    "Model selection": [
+        Page("bic", "BIC"),
+        Page("identifiability", "Identifiability"),
+        Page("your-data", "Your data"),
+    ],
+    "Teaching": [Page("lessons", "Lessons")],
+}
+SECTIONS = {k: [p for p in v if (Path(__file__).parents[1] / p.script).exists()] for k, v in SECTIONS.items()}  # fmt: skip  # noqa: E501
+
+_VIEW_PARAMETERS = ("present", "controls")
+
+
+def prepare() -> None:
+    """Apply the look that every page shares."""
+    st.set_page_config(layout="wide", page_icon=Path(__file__).with_name("static") / "icon.svg")
+    mount("theme", "site", {"presenting": presenting()})
+
+
+def presenting() -> bool:
+    return st.query_params.get("present", "").lower() in ("1", "true")
+
+
+def chosen_controls() -> list[str] | None:
+    """The only controls to show, if the link names some."""
+    names = st.query_params.get("controls")
+    return None if names is None else names.split(",")
+
+
+def view_query() -> dict[str, str]:
+    """The part of the link that says how to show the page."""
+    return {name: text for name, text in st.query_params.items() if name in _VIEW_PARAMETERS}
+
+
+def page_query() -> dict[str, str]:
+    """The part of the link that holds the page's settings."""
+    return {name: text for name, text in st.query_params.items() if name not in _VIEW_PARAMETERS}
+
+
+def link(path: str, label: str, query: Mapping[str, object] | None = None) -> None:
+    """A link to a page that keeps the visitor's session. `label` is Markdown."""
+    st.page_link(
+        script_of(path),
+        label=label,
+        icon=":material/arrow_forward:",
+        query_params={name: str(value) for name, value in (query or {}).items()},
+    )

@@ -1,0 +1,151 @@
+// A grid of charts, tables and markup. A player's frames are laid over the views they name.
+
+import { Chart } from "./chart.js";
+import { button, element, save, setLabel } from "./dom.js";
+import { pngFile, standalone, svgFile } from "./images.js";
+import { parse } from "./json.js";
+
+const cards = new Map();
+const overlays = new Map();
+
+export function overlay(key, view) {
+  if (view) overlays.set(key, view);
+  else overlays.delete(key);
+  cards.get(key)?.draw();
+}
+
+class Table {
+  constructor(body) {
+    this.table = element("table");
+    this.scroller = element("div", { className: "scroller", tabIndex: 0, role: "group" }, this.table);
+    body.append(this.scroller);
+  }
+
+  show({ title, columns, rows, marked }) {
+    const cell = (tag, text, scope) => {
+      const node = element(text ? tag : "td", text && scope ? { scope } : {});
+      setLabel(node, text);
+      return node;
+    };
+    const head = element("tr", {}, ...columns.map((text) => cell("th", text, "col")));
+    const body = rows.map(([first, ...rest], index) => {
+      const className = marked.includes(index) ? "marked" : "";
+      return element("tr", { className }, cell("th", first, "row"), ...rest.map((text) => cell("td", text)));
+    });
+    this.scroller.ariaLabel = title;
+    this.table.replaceChildren(element("thead", {}, head), element("tbody", {}, ...body));
+  }
+}
+
+class Markup {
+  constructor(body, pick) {
+    this.body = body;
+    body.onclick = body.onkeydown = (event) => {
+      const target = event.target.closest("[data-pick]");
+      if (!target || (event.key && !["Enter", " "].includes(event.key))) return;
+      event.preventDefault();
+      pick({ pick: target.dataset.pick });
+    };
+  }
+
+  show({ markup }) {
+    if (markup === this.markup) return;
+    const focused = this.body.contains(document.activeElement) && document.activeElement.dataset.pick;
+    this.body.innerHTML = this.markup = markup;
+    if (focused) this.body.querySelector(`[data-pick="${CSS.escape(focused)}"]`)?.focus();
+  }
+
+  svg() {
+    return standalone(this.body.querySelector("svg"));
+  }
+}
+
+const KINDS = { Chart, Table, Markup };
+
+class Card {
+  constructor(view, send) {
+    this.title = element("span", { className: "title" });
+    this.note = element("p", { className: "note" });
+    const body = element("div", { className: "body" });
+    this.content = new KINDS[view.kind](body, (event) => send({ view: view.key, ...event }));
+    const tools = element("span", { className: "tools" }, ...this.downloads(view));
+    this.node = element("div", { className: "card" }, element("div", { className: "head" }, this.title, tools), body, this.note);
+    this.node.dataset.view = view.key;
+  }
+
+  downloads({ key, kind, is_figure: isFigure }) {
+    const offer = (format, extension, make) =>
+      button(format, `Download as ${format}`, async () => save(`${key}.${extension}`, await make()));
+    if (kind === "Table") {
+      return [
+        offer("CSV", "csv", () => new Blob(["\ufeff", this.shown.csv], { type: "text/csv" })),
+        offer("LaTeX", "tex", () => new Blob([this.shown.latex], { type: "application/x-tex" })),
+      ];
+    }
+    if (kind !== "Chart" && !isFigure) return [];
+    return [
+      offer("PNG", "png", async () => pngFile(await this.content.svg())),
+      offer("SVG", "svg", async () => svgFile(await this.content.svg())),
+    ];
+  }
+
+  draw() {
+    const over = overlays.get(this.view.key);
+    const patch = over?.kind === "Patch" ? over : null;
+    this.shown = over?.kind === this.view.kind ? over : this.view;
+    this.node.style.setProperty("--span", this.view.span);
+    this.node.classList.toggle("narrow", this.view.span <= 4);
+    setLabel(this.title, patch?.title ?? this.shown.title);
+    setLabel(this.note, patch?.note ?? this.shown.note);
+    this.content.show(this.shown, patch);
+  }
+
+  destroy() {
+    this.content.destroy?.();
+    this.node.remove();
+    if (cards.get(this.view.key) === this) cards.delete(this.view.key);
+  }
+}
+
+export function create(root, send) {
+  const grid = element("div", { className: "grid" });
+  const status = element("p", { className: "status", role: "status" });
+  root.append(status, grid);
+  const own = new Map();
+  const redraw = () => own.forEach((card) => card.draw());
+  addEventListener("look-changed", redraw);
+
+  function drop(key) {
+    own.get(key)?.destroy();
+    own.delete(key);
+  }
+
+  function place([key, text], index) {
+    if (own.get(key)?.text !== text) {
+      const view = parse(text);
+      if (own.get(key)?.view.kind !== view.kind) {
+        drop(key);
+        own.set(key, new Card(view, send));
+      }
+      cards.set(key, Object.assign(own.get(key), { view, text }));
+      own.get(key).draw();
+    }
+    const { node } = own.get(key);
+    if (grid.children[index] !== node) grid.insertBefore(node, grid.children[index] ?? null);
+  }
+
+  return {
+    update({ views, status: text }) {
+      setLabel(status, text);
+      const holding = !views.length && Boolean(text);
+      grid.classList.toggle("holding", holding);
+      if (holding) return;
+      [...own.keys()].filter((key) => !views.some(([kept]) => kept === key)).forEach(drop);
+      views.forEach(place);
+    },
+    destroy() {
+      removeEventListener("look-changed", redraw);
+      [...own.keys()].forEach(drop);
+    },
+  };
+}

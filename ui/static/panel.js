@@ -1,0 +1,40 @@
+// Asks for a panel's rerun: while it waits for a job, or when it is out of date and on screen.
+
+const QUIET_MS = 200; // lets a run of key presses end first
+const panels = new Set();
+
+export function create(root, send) {
+  const frame = root.closest('[class*="st-key-frame-"]');
+  const panel = { revision: 0, visible: false, check };
+  let polling, refreshing;
+
+  function check() {
+    const stale = [...panels].some((other) => other.revision > panel.revision);
+    frame.toggleAttribute("data-outdated", stale);
+    frame.toggleAttribute("data-refreshing", stale && panel.visible);
+    clearTimeout(refreshing);
+    if (stale && panel.visible) refreshing = setTimeout(() => send({}), QUIET_MS);
+  }
+
+  const observer = new IntersectionObserver((entries) => {
+    panel.visible = entries.at(-1).isIntersecting;
+    check();
+  });
+  observer.observe(frame);
+  panels.add(panel);
+
+  return {
+    update({ revision, rerunIn }) {
+      clearTimeout(polling);
+      if (rerunIn !== null) polling = setTimeout(() => send({}), rerunIn * 1000);
+      frame.toggleAttribute("data-waiting", rerunIn !== null);
+      panel.revision = revision;
+      panels.forEach((each) => each.check());
+    },
+    destroy() {
+      [polling, refreshing].forEach(clearTimeout);
+      observer.disconnect();
+      panels.delete(panel);
+    },
+  };
+}

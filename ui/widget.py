@@ -1,0 +1,58 @@
+"""The bridge to the browser: every live widget is a module of `static/`, mounted through here."""
+
+import base64
+import json
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import streamlit as st
+from streamlit.components.v2.types import ComponentRenderer
+
+from ui import assets
+
+Event = dict[str, Any]
+
+
+@st.cache_resource(show_spinner=False)
+def _component() -> ComponentRenderer:
+    # Streamlit resends a component's script at every rerun, so this one only loads the real ones.
+    loader = (assets.STATIC / "loader.js").read_text(encoding="utf-8")
+    return st.components.v2.component(
+        "neurarium", js=loader.replace("ASSETS", assets.folder()), isolate_styles=False
+    )
+
+
+def mount(
+    module: str, key: str, props: dict[str, Any], on_event: Callable[[Event], None] | None = None
+) -> None:
+    """Draw the widget of `static/<module>.js`. `on_event` runs before the rerun an event causes."""
+    key = f"{module}-{key}"
+
+    def last_event() -> Event:
+        event = st.session_state.get(key, {}).get("event")
+        return event if isinstance(event, dict) else {}
+
+    def handle() -> None:
+        if on_event and last_event():
+            on_event(last_event())
+
+    data = {"module": module, "props": props, "handled": last_event().get("id")}
+    _component()(key=key, data=data, on_event_change=handle)
+
+
+def to_json(value: object) -> str:
+    """JSON in which arrays travel as bytes. `static/json.js` reads it."""
+    return json.dumps(value, default=_encode, separators=(",", ":"), allow_nan=False)
+
+
+def _encode(value: object) -> object:
+    if isinstance(value, np.generic):
+        return value.item()
+    if not isinstance(value, np.ndarray):
+        raise TypeError(f"Cannot send a {type(value).__name__} to the browser.")
+    if value.dtype.kind not in "biuf":
+        return value.tolist()
+    array = value if value.dtype in (np.uint8, np.float32) else value.astype(np.float64)
+    encoded = base64.b64encode(array.tobytes()).decode()
+    return {"dtype": array.dtype.name, "shape": array.shape, "bytes": encoded}
