@@ -1,0 +1,108 @@
+"""The regression model: a perceptron with one hidden layer and a linear output."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..activations import ACTIVATIONS
+from ..arrays import Array
+from ..limits import InputError, check_choice
+from . import limits
+from .checks import finite_array, input_matrix
+
+
+def parameter_count(k: int, d: int) -> int:
+    """D(k) = k (d + 2) + 1, without σ."""
+    return k * (d + 2) + 1
+
+
+@dataclass(frozen=True, eq=False)
+class Regressor:
+    """F(x) = β + Σ_i a_i φ(b_i + w_i·x), with `w` of shape (k, d), or (k,) for one input.
+
+    The constant has k = 0: `Regressor(beta, a=[], b=[], w=np.empty((0, d)))`.
+    """
+
+    beta: float
+    a: Array
+    b: Array
+    w: Array
+    activation: str = "tanh"
+
+    if TYPE_CHECKING:  # lists are accepted, and stored as arrays
+
+        def __init__(
+            self, beta: float, a: ArrayLike, b: ArrayLike, w: ArrayLike, activation: str = "tanh"
+        ) -> None: ...
+
+    def __post_init__(self) -> None:
+        check_choice("activation", self.activation, limits.ACTIVATIONS)
+        object.__setattr__(self, "beta", limits.VALUE.check("beta", self.beta))
+        a, b, w = (np.array(finite_array(name, getattr(self, name)), ndmin=1) for name in "abw")
+        if w.ndim == 1:
+            w = w[:, None]
+        if w.ndim != 2 or not a.shape == b.shape == w.shape[:1]:
+            raise InputError(
+                "a, b and w must have shapes (k,), (k,) and (k, d), "
+                f"not {a.shape}, {b.shape} and {w.shape}."
+            )
+        limits.UNITS.check("The number of units in a, b and w", len(a))
+        limits.INPUTS.check("The number of columns of w", w.shape[1])
+        for name, array in zip("abw", (a, b, w), strict=True):
+            array += 0.0  # turns −0.0 into 0.0
+            array.setflags(write=False)
+            object.__setattr__(self, name, array)
+
+    def _key(self) -> tuple[object, ...]:
+        arrays = (self.a.tobytes(), self.b.tobytes(), self.w.tobytes())
+        return (self.activation, self.d, self.beta, *arrays)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Regressor) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    @property
+    def k(self) -> int:
+        return len(self.a)
+
+    @property
+    def d(self) -> int:
+        return int(self.w.shape[1])
+
+    @property
+    def n_parameters(self) -> int:
+        return parameter_count(self.k, self.d)
+
+    def unit_outputs(self, x: ArrayLike) -> Array:
+        """Each unit's term a_i φ(b_i + w_i·x), as (n, k)."""
+        x = input_matrix(x)
+        if x.shape[1] != self.d:
+            raise InputError(f"x must have shape (n, {self.d}), not {x.shape}.")
+        # Not a BLAS product, whose last bit for one row depends on how many rows there are.
+        sums = np.tile(self.b, (len(x), 1))
+        for column, weights in zip(x.T, self.w.T, strict=True):
+            sums += column[:, None] * weights
+        return self.a * ACTIVATIONS[self.activation].function(sums)
+
+    def predict(self, x: ArrayLike) -> Array:
+        """F at each row of `x`, as (n,)."""
+        return np.asarray(self.beta + self.unit_outputs(x).sum(axis=1))
+
+    def canonical(self) -> "Regressor":
+        """The same function, with each w_i's first non-zero entry positive and the units sorted.
+
+        They are sorted by −b_i/‖w_i‖: with one input, from left to right.
+        """
+        leading = self.w[np.arange(self.k), np.argmax(self.w != 0, axis=1)]
+        sign = np.where(leading < 0, -1.0, 1.0)
+        # φ(−s) = 2 φ(0) − φ(s), so turning a logistic unit over also moves β.
+        middle = ACTIVATIONS[self.activation].function(np.zeros(1))[0]
+        beta = self.beta + 2 * middle * self.a[sign < 0].sum()
+        a, b, w = sign * self.a, sign * self.b, sign[:, None] * self.w
+        norms = np.linalg.norm(w, axis=1)
+        order = np.lexsort((a, *w.T, -b / np.where(norms > 0, norms, 1)))
+        return replace(self, beta=beta, a=a[order], b=b[order], w=w[order])

@@ -1,0 +1,78 @@
+"""Standardised units, in which the compact set is defined and the fitting is done."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array
+from .model import Regressor
+from .space import join, split
+
+WILD = 10  # widths of the central 80% of a column, beyond which a value is wild
+MAX_SHRINKAGE = 1e4  # keeps wild values, once standardised, within reach of single precision
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """The centre and scale of each input, as (…, d), and of y, as (…)."""
+
+    x_centre: Array
+    x_scale: Array
+    y_centre: Array
+    y_scale: Array
+
+    @classmethod
+    def of(cls, columns: Array, y: Array) -> "Scaling":
+        """Means and standard deviations of `columns` (…, d, n) and `y` (…, n).
+
+        Wild inputs are pulled in first, or one of them would squeeze all the other rows
+        closer together than bounded weights can tell apart.
+        """
+        n = y.shape[-1]
+        ranks = [n // 10, n - 1 - n // 10]
+        low, high = np.split(np.partition(columns, ranks, axis=-1)[..., ranks], 2, axis=-1)
+        reach = np.where(high > low, WILD * (high - low), np.inf)
+        tame = np.clip(columns, low - reach, high + reach)
+        scale = np.maximum(tame.std(axis=-1), columns.std(axis=-1) / MAX_SHRINKAGE)
+        return cls(tame.mean(axis=-1), scale, y.mean(axis=-1), y.std(axis=-1))
+
+    def __getitem__(self, index: int) -> "Scaling":
+        """The scaling of one sample in a stack."""
+        return Scaling(*(values[index] for values in vars(self).values()))
+
+    def standardise(self, columns: Array, y: Array) -> tuple[Array, Array]:
+        """The design (…, d + 1, n), whose first row is the constant 1, and the target (…, n)."""
+        design = np.ones((*y.shape[:-1], columns.shape[-2] + 1, y.shape[-1]))
+        np.subtract(columns, self.x_centre[..., None], out=design[..., 1:, :])
+        design[..., 1:, :] /= self.x_scale[..., None]
+        return design, (y - self.y_centre[..., None]) / self.y_scale[..., None]
+
+    def to_data_units(self, theta: Array) -> Array:
+        theta = theta.copy()
+        linear, units = split(theta, self.x_scale.shape[-1])
+        linear *= self.y_scale[..., None]
+        linear[..., 0] += self.y_centre
+        units[..., 1:] /= self.x_scale[..., None, :]
+        units[..., 0] -= np.vecdot(units[..., 1:], self.x_centre[..., None, :])
+        return theta
+
+    def to_standard_units(self, theta: Array) -> Array:
+        theta = theta.copy()
+        linear, units = split(theta, self.x_scale.shape[-1])
+        linear[..., 0] -= self.y_centre
+        linear /= self.y_scale[..., None]
+        units[..., 0] += np.vecdot(units[..., 1:], self.x_centre[..., None, :])
+        units[..., 1:] *= self.x_scale[..., None, :]
+        return theta
+
+
+def as_theta(model: Regressor) -> Array:
+    return join(np.r_[model.beta, model.a], np.c_[model.b, model.w])
+
+
+def as_regressor(theta: Array, used: Array, activation: str) -> Regressor:
+    """The network θ, with zero weights on the inputs where `used` is false."""
+    linear, units = split(theta, int(used.sum()))
+    w = np.zeros((len(units), len(used)))
+    w[:, used] = units[:, 1:]
+    return Regressor(linear[0], linear[1:], units[:, 0], w, activation)

@@ -1,0 +1,206 @@
+"""How often each criterion finds k⁰, over many growing samples of one teacher."""
+
+from collections.abc import Generator, Iterable, Mapping
+from concurrent.futures import Executor
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Array
+from ..limits import InputError
+from . import limits
+from .checks import increasing_sizes
+from .criteria import PENALTIES, PenaltyLike, penalty_values
+from .estimator import Estimator
+from .model import Regressor
+from .space import Space
+from .teachers import check_teacher, draw_sample
+
+Z_95 = 1.959964
+BATCH_WORK = 150_000  # rows times inputs: a fraction of a second
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """Maximum log-likelihoods of many samples, and the k that each criterion takes from them.
+
+    The arrays are (replicates, sizes, units). A k with too many parameters to estimate σ from
+    n rows has log-likelihood −∞.
+    """
+
+    teacher: Regressor
+    estimator: Estimator = field(repr=False)
+    sizes: tuple[int, ...]
+    criteria: Mapping[str, PenaltyLike] = field(repr=False)
+    replicates: Array = field(repr=False)  # their numbers, as `draw_sample` takes them
+    log_likelihood: Array = field(repr=False)
+    converged: Array = field(repr=False)
+    at_bound: Array = field(repr=False)
+
+    @property
+    def units(self) -> range:
+        return range(self.estimator.min_units, self.estimator.max_units + 1)
+
+    def k_hat(self, penalty: PenaltyLike = "BIC") -> Array:
+        """The choices under any penalty, as (replicates, sizes)."""
+        scores, sigma_known = self.log_likelihood.copy(), self.estimator.sigma is not None
+        for column, n in enumerate(self.sizes):
+            units = self.estimator.units(n)
+            values = penalty_values(penalty, n, units, self.teacher.d, sigma_known)
+            scores[:, column, : len(units)] -= values
+        return np.asarray(scores.argmax(axis=-1) + self.units.start)
+
+    def _choices(self) -> Array:
+        """k̂ as (replicates, sizes, criteria)."""
+        return np.stack([self.k_hat(penalty) for penalty in self.criteria.values()], axis=-1)
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """A row per n, replicate and criterion, with k_hat."""
+        levels: list[Any] = [self.sizes, self.replicates, list(self.criteria)]
+        index = pd.MultiIndex.from_product(levels, names=["n", "replicate", "criterion"])
+        return pd.DataFrame({"k_hat": self._choices().swapaxes(0, 1).ravel()}, index).reset_index()
+
+    def shares(self) -> pd.DataFrame:
+        """A row per criterion and n: the shares of k̂ `below`, `at` and `above` k⁰.
+
+        Each has a 95% Wilson interval, as in `at_low` and `at_high`.
+        """
+        errors, count = self._choices().T - self.teacher.k, len(self.replicates)
+        columns: dict[str, Any] = {
+            "criterion": np.repeat(list(self.criteria), len(self.sizes)),
+            "n": np.tile(self.sizes, len(self.criteria)),
+            "replicates": count,
+        }
+        pull = Z_95**2 / count
+        for name, hits in {"below": errors < 0, "at": errors == 0, "above": errors > 0}.items():
+            share = hits.mean(axis=-1).ravel()
+            centre = (share + pull / 2) / (1 + pull)
+            half = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+            columns[name] = share
+            columns[f"{name}_low"] = np.clip(centre - half, 0, share)
+            columns[f"{name}_high"] = np.clip(centre + half, share, 1)
+        return pd.DataFrame(columns)
+
+    def likelihood_ratios(self, k: int | None = None) -> Array:
+        """2 (l_n(k + 1) − l_n(k)) as (replicates, sizes), at k = k⁰ unless told."""
+        k = self.teacher.k if k is None else k
+        fitted = self.estimator.units(self.sizes[0])
+        if k not in fitted[:-1]:
+            raise InputError(f"k and k + 1 must be from {fitted[0]} to {fitted[-1]}, not {k!r}.")
+        return np.asarray(2 * np.diff(self.log_likelihood)[..., fitted.index(k)])
+
+    def rescored(self, criteria: Mapping[str, PenaltyLike]) -> "Study":
+        """The same fits under other penalties, given by name."""
+        return replace(self, criteria=_checked(criteria, self.estimator, self.sizes[0]))
+
+    @staticmethod
+    def combine(batches: Iterable["Study"]) -> "Study":
+        """Join batches of one study."""
+        parts = list(batches)
+        if len({(part.teacher, part.estimator, part.sizes) for part in parts}) != 1:
+            raise InputError("batches must be one or more parts of the same study.")
+        arrays: dict[str, Any] = {
+            name: np.concatenate([getattr(part, name) for part in parts])
+            for name in ("replicates", "log_likelihood", "converged", "at_bound")
+        }
+        return replace(parts[0], **arrays)
+
+
+def study_batches(
+    teacher: Regressor,
+    sigma: float = 0.4,
+    sizes: Iterable[int] = (25, 50, 100, 200, 400, 800, 1600, 3200),
+    replicates: int = 100,
+    seed: int = 0,
+    executor: Executor | None = None,
+    *,
+    min_units: int = 1,
+    max_units: int = 6,
+    estimate_sigma: bool = False,
+    criteria: Mapping[str, PenaltyLike] = PENALTIES,
+    bound: float = limits.DEFAULT_BOUND,
+    eta: float = limits.DEFAULT_ETA,
+    input_df: float | None = None,
+    batch_size: int | None = None,
+) -> Generator[Study, None, None]:
+    """Yield a study a few replicates at a time, in order. Closing the generator cancels the rest.
+
+    Each replicate is one sample of `teacher`, read at every size. The fits are told σ unless
+    `estimate_sigma` is set. Neither `executor` nor `batch_size` changes any result.
+    """
+    check_teacher(teacher, sigma, bound, eta, input_df)
+    sizes = increasing_sizes(sizes)
+    replicates = limits.REPLICATES.check_int("replicates", replicates)
+    space = Space(teacher.d, teacher.activation, bound, eta)
+    estimator = Estimator(space, min_units, max_units, None if estimate_sigma else sigma, seed)
+    estimator.check_rows(sizes[0])
+    criteria = _checked(criteria, estimator, sizes[0])
+    if not (executor is None or isinstance(executor, Executor)):
+        raise InputError(
+            "executor must be None or a concurrent.futures.Executor (for Dask, "
+            f"client.get_executor()), not {type(executor).__name__}."
+        )
+    if batch_size is None:
+        batch_size = max(1, BATCH_WORK // (sum(n + 500 for n in sizes) * (teacher.d + 1)))
+    batch_size = limits.REPLICATES.check_int("batch_size", batch_size)
+    batches = [range(replicates)[i : i + batch_size] for i in range(0, replicates, batch_size)]
+    work = partial(_fit_replicates, teacher, sigma, input_df, estimator, sizes)
+
+    def run() -> Generator[Study, None, None]:
+        results = map(work, batches) if executor is None else executor.map(work, batches)
+        for batch, arrays in zip(batches, results, strict=True):
+            yield Study(teacher, estimator, sizes, criteria, np.array(batch), *arrays)
+
+    return run()
+
+
+def consistency_study(
+    teacher: Regressor,
+    sigma: float = 0.4,
+    sizes: Iterable[int] = (25, 50, 100, 200, 400, 800, 1600, 3200),
+    replicates: int = 100,
+    seed: int = 0,
+    executor: Executor | None = None,
+    **options: Any,
+) -> Study:
+    """Select k on many growing samples of `teacher`. `study_batches` lists the options."""
+    return Study.combine(
+        study_batches(teacher, sigma, sizes, replicates, seed, executor, **options)
+    )
+
+
+def _checked(
+    criteria: Mapping[str, PenaltyLike], estimator: Estimator, n: int
+) -> dict[str, PenaltyLike]:
+    if not isinstance(criteria, Mapping) or not criteria:
+        raise InputError(f"criteria must map one or more names to penalties, not {criteria!r}.")
+    for penalty in criteria.values():
+        penalty_values(penalty, n, estimator.units(n), estimator.space.d, sigma_known=True)
+    return dict(criteria)
+
+
+def _fit_replicates(
+    teacher: Regressor,
+    sigma: float,
+    input_df: float | None,
+    estimator: Estimator,
+    sizes: tuple[int, ...],
+    replicates: range,
+) -> tuple[Array, Array, Array]:
+    """One executor task. It draws its own samples, and the estimator sees nothing else."""
+    samples = [
+        draw_sample(teacher, sizes[-1], sigma, estimator.seed, replicate=r, input_df=input_df)
+        for r in replicates
+    ]
+    columns, y = np.array([x.T for x, _ in samples]), np.array([y for _, y in samples])
+    shape = (len(replicates), len(sizes), estimator.max_units - estimator.min_units + 1)
+    arrays = np.full(shape, -np.inf), np.zeros(shape, bool), np.zeros(shape, bool)
+    for column, fits in enumerate(estimator.fit_along(columns, y, sizes)):
+        found = (fits.log_likelihood, fits.converged, fits.at_bound)
+        for array, values in zip(arrays, found, strict=True):
+            array[:, column, : len(fits.units)] = values
+    return arrays
