@@ -3,6 +3,8 @@
 import gc
 import importlib
 import pkgutil
+import threading
+import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -23,8 +25,16 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
         importlib.import_module(module)
     assets.compressed("plotly.js")
     gc.freeze()  # collections need not walk the libraries
+    if not st.get_option("server.headless"):
+        # Streamlit opens no browser for an st.App. The port accepts visitors once this has yielded.
+        threading.Timer(0.3, webbrowser.open, [_address()]).start()
     try:
         with serial_blas():  # visitors already fill the cores
             yield
     finally:
         POOL.stop()
+
+
+def _address() -> str:
+    host, port, base = map(st.get_option, ("browser.serverAddress", "server.port", "server.baseUrlPath"))
+    return f"http://{host}:{port}/{base.strip('/')}"

@@ -25,7 +25,7 @@ def assert_shows(visitor, sample):
 
 
 def pooled(t_m=20, **parameters):
-    return core.simulate(core.RandomNetwork(**parameters), t_m, 250, pooled=True)
+    return core.simulate(core.RandomNetwork(**parameters), t_m, 300, pooled=True)
 
 
 def test_it_opens_at_least_as_precise_as_the_published_tables():
@@ -69,7 +69,7 @@ def test_settings_survive_a_reload_another_page_and_the_back_button(visit):
     assert_shows(lab.settle(), pooled(50, g=6))
     lab.click("Neurarium", "link")
     assert "g=" not in lab.page.url
-    lab.click("Random networks").click("Ensemble", "link")
+    lab.click("Random networks").click("Ensemble", "menuitem")
     assert_shows(lab, pooled(50, g=6))
     assert lab.page.url.endswith("/ensemble?g=6&t_m=50")
     lab.set("g", 2).page.go_back()

@@ -26,7 +26,7 @@ NETWORK_FIELDS: dict[str, Field] = {
     "n_neurons": Slider("Neurons N", _DEFAULT.n_neurons, limits.PAGE_N_NEURONS, stops=_SIZES),
 }
 
-POOLED_NETWORKS = 250  # as precise as the published tables, or better
+POOLED_NETWORKS = 300  # as precise as the published tables, or better
 
 ENSEMBLE = Settings(
     "ensemble",

@@ -36,7 +36,7 @@ const BUILDERS = {
     };
     range.oninput = report;
     range.onpointerdown = () => (held = true);
-    range.onkeydown = (event) => (held = event.repeat);
+    range.addEventListener("keydown", (event) => (held = event.repeat));
     range.onpointerup = range.onpointercancel = range.onkeyup = range.onblur = release;
     return {
       nodes: [box, range],

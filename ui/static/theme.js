@@ -17,8 +17,6 @@ export function withColours(value) {
 }
 
 export function create(root) {
-  const main = root.closest('[data-testid="stMain"]');
-  main?.setAttribute("role", "main");
   return {
     update({ presenting }) {
       const [red] = getComputedStyle(root).color.match(/\d+/g);
