@@ -8,6 +8,7 @@ where m = E x and q = E x², starting from the uniform law's m = 1/2 and q = 1/3
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,10 @@ from ..arrays import Array
 from . import limits, moments
 from .network import RandomNetwork
 from .quadrature import gaussian_rule
+
+Values = TypeVar("Values", float, Array)
+
+UNIFORM_MOMENTS = (1 / 2, 1 / 3)
 
 
 @dataclass(frozen=True)
@@ -66,7 +71,7 @@ class MeanField:
 
 def mean_field(net: RandomNetwork, t_m: int = 20) -> MeanField:
     """The theory's law at time `t_m`. It does not depend on `n_neurons`."""
-    law = _law_after(net, m=1 / 2, q=1 / 3)
+    law = _law_after(net, *UNIFORM_MOMENTS)
     for _ in range(limits.T_M.check_int("t_m", t_m) - 1):
         previous, law = law, law.next()
         if abs(law.u_mean - previous.u_mean) + abs(law.u_variance - previous.u_variance) < 1e-14:
@@ -74,5 +79,10 @@ def mean_field(net: RandomNetwork, t_m: int = 20) -> MeanField:
     return law
 
 
+def potential_law(net: RandomNetwork, m: Values, q: Values) -> tuple[Values, Values]:
+    """μ and v, one step after the activations had the moments m and q."""
+    return net.j_bar * m - net.theta_bar, net.sigma_j**2 * q + net.sigma_theta**2
+
+
 def _law_after(net: RandomNetwork, m: float, q: float) -> MeanField:
-    return MeanField(net, net.j_bar * m - net.theta_bar, net.sigma_j**2 * q + net.sigma_theta**2)
+    return MeanField(net, *potential_law(net, m, q))
