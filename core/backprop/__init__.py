@@ -1,3 +1,20 @@
-"""The backprop lab."""
+"""Backpropagation: a multilayer perceptron, one traced step, training, and data to train on."""
 
-__all__: list[str] = []
+from .blame import Blame
+from .datasets import Dataset, make_dataset
+from .mlp import MLP
+from .problem import Problem
+from .step import Step, backprop_step
+from .training import Run, train
+
+__all__ = [
+    "MLP",
+    "Blame",
+    "Dataset",
+    "Problem",
+    "Run",
+    "Step",
+    "backprop_step",
+    "make_dataset",
+    "train",
+]

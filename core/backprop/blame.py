@@ -1,0 +1,99 @@
+"""Credit assignment: what one weight has to do with the error on one example."""
+
+from dataclasses import dataclass
+from math import prod
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Array
+from ..limits import InputError, Range
+from .passes import Passes, flatten
+from .step import Step
+
+
+@dataclass(frozen=True)
+class Route:
+    """One way from a weight to the error, through one cell of its layer and of each later one.
+
+    `factors` are the weight's input y; then φ′ and the onward weight for each hidden cell on the
+    way; then the output cell's δ.
+    """
+
+    cells: tuple[int, ...]
+    factors: tuple[float, ...]
+
+    @property
+    def product(self) -> float:
+        return prod(self.factors)
+
+
+@dataclass(frozen=True, eq=False)
+class Blame:
+    """The weight `step.mlp.weights[layer][cell, source]`, all three counted from 0."""
+
+    step: Step
+    layer: int
+    cell: int
+    source: int
+
+    def __post_init__(self) -> None:
+        weights = self.step.mlp.weights
+        if self.step.target.ndim > 1:
+            raise InputError("step must be taken on one example, not on a batch.")
+        Range(0, len(weights) - 1, whole=True).check("layer", self.layer)
+        Range(0, len(weights[self.layer]) - 1, whole=True).check("cell", self.cell)
+        Range(0, weights[self.layer].shape[1] - 1, whole=True).check("source", self.source)
+
+    @property
+    def weight(self) -> float:
+        return float(self.step.mlp.weights[self.layer][self.cell, self.source])
+
+    @property
+    def updated(self) -> float:
+        return float(self.step.updated.weights[self.layer][self.cell, self.source])
+
+    @property
+    def gradient(self) -> float:
+        return float(self.step.gradients[self.layer][self.cell, self.source])
+
+    @property
+    def share(self) -> float:
+        """Its part of the squared gradient: of the fall in E that a small step brings."""
+        gradient = flatten(self.step.gradients)
+        largest = float(abs(gradient).max())
+        return largest and (self.gradient / largest) ** 2 / float(((gradient / largest) ** 2).sum())
+
+    @np.errstate(all="ignore")
+    def errors_at(self, values: ArrayLike) -> Array:
+        """E with this weight at each of `values` and the others held, by forward passes alone."""
+        step, errors = self.step, []
+        weights = [layer.copy() for layer in step.mlp.weights]
+        passes = Passes(weights, step.mlp.functions, 1, step.loss, step.mlp.steepness)
+        for value in np.ravel(values):
+            weights[self.layer][self.cell, self.source] = value
+            passes.forward(step.states[0][:, None])
+            errors.append(passes.error(step.target[:, None]))
+        return np.array(errors)
+
+    def routes(self, most: int = 4) -> list[Route]:
+        """The `most` strongest routes. The products of all routes add up to the gradient."""
+        step = self.step
+
+        def strongest(routes: list[Route]) -> list[Route]:
+            return sorted(routes, key=lambda route: -abs(route.product))[:most]
+
+        signal = float(np.append(step.states[self.layer], 1)[self.source])
+        routes = [Route((self.cell,), (signal,))]
+        for layer in range(self.layer + 1, len(step.sums)):
+            slopes, reaching = step.slopes[layer - 1].tolist(), routes
+            routes = []
+            for cell, row in enumerate(step.mlp.weights[layer].tolist()):
+                routes += strongest(
+                    [
+                        Route((*r.cells, cell), (*r.factors, slopes[r.cells[-1]], row[r.cells[-1]]))
+                        for r in reaching
+                    ]
+                )
+        deltas = step.deltas[-1].tolist()
+        return strongest([Route(r.cells, (*r.factors, deltas[r.cells[-1]])) for r in routes])

@@ -1,0 +1,121 @@
+"""Examples to learn from: drawn at random, the iris flowers, or any table."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Array
+from ..limits import SEED, InputError, check_choice
+from . import limits
+from .mlp import finite_array
+
+TASKS = ("regression", "classes")
+_EDGE = 5.0  # without noise, drawn inputs lie within ± this
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """`x` has a row per example. `y` holds numbers, or indices into `classes` if there are any."""
+
+    x: Array
+    y: Array
+    input_names: tuple[str, ...]
+    target_name: str
+    classes: tuple[str, ...] = ()
+
+    @classmethod
+    def from_table(
+        cls, table: pd.DataFrame, inputs: Sequence[str], target: str, task: str = "regression"
+    ) -> "Dataset":
+        """The named columns of a table. Classes are the target's distinct values, in order."""
+        check_choice("task", task, TASKS)
+        names = [*inputs, target]
+        if (
+            len(names) < 2
+            or any(name not in table for name in names)
+            or len(set(names)) < len(names)
+        ):
+            raise InputError("inputs and target must name different columns of the table.")
+        if len(table) < 2 or table[names].isna().any(axis=None):
+            raise InputError(
+                "table must have at least two rows, and no missing cell in those used."
+            )
+        x = np.column_stack([finite_array(f"Input “{name}”", table[name]) for name in inputs])
+        if task == "regression":
+            y, classes = finite_array(f"For regression, “{target}”", table[target]), ()
+            return cls(x, y, tuple(map(str, inputs)), str(target), classes)
+        y, values = pd.factorize(table[target], sort=True)
+        limits.CLASSES.check(f"The number of classes in “{target}”", len(values))
+        labels = (str(v).removesuffix(".0") if isinstance(v, float) else str(v) for v in values)
+        return cls(x, y, tuple(map(str, inputs)), str(target), tuple(labels))
+
+
+def make_dataset(name: str, n: int = 500, noise: float = 0.05, seed: int = 0) -> Dataset:
+    """One of `DATASETS`. Iris is always its 150 flowers as measured.
+
+    Gaussian noise moves the points of a class by 2.5 × `noise`, or a regression's target, which
+    spans about −1 to 1, by `noise`.
+    """
+    check_choice("name", name, DATASETS)
+    n, noise = limits.POINTS.check_int("n", n), limits.NOISE.check("noise", noise)
+    rng = np.random.default_rng([SEED.check_int("seed", seed), 0, 1])
+    if name == "iris":
+        table = pd.read_csv(Path(__file__).parents[1] / "data" / "iris.csv")
+        return Dataset.from_table(table, list(table.columns[:-1]), "species", "classes")
+    if name in _CLASSES:
+        y = np.arange(n) % 2
+        places = _CLASSES[name](rng, 2 * y - 1)
+        x = np.column_stack([places.real, places.imag]) + rng.normal(0, 2.5 * noise, (n, 2))
+        return Dataset(x, y, ("x₁", "x₂"), "class", ("0", "1"))
+    input_names, function = _REGRESSIONS[name]
+    x = rng.uniform(-_EDGE, _EDGE, (n, len(input_names)))
+    return Dataset(x, function(*x.T) + rng.normal(0, noise, n), input_names, "y")
+
+
+# Each takes the side, −1 or 1, of every point, and gives its place as a complex number.
+def _xor(rng: np.random.Generator, side: Array) -> Array:
+    across, up = rng.uniform(0.3, _EDGE, (2, len(side)))
+    return np.asarray(rng.choice([-1, 1], len(side)) * (across - 1j * side * up))
+
+
+def _circle(rng: np.random.Generator, side: Array) -> Array:
+    share, turn = rng.random((2, len(side)))
+    radius = np.where(side > 0, 2.3 * np.sqrt(share), _EDGE - 1.5 * share)
+    return np.asarray(radius * np.exp(2j * np.pi * turn))
+
+
+def _gaussians(rng: np.random.Generator, side: Array) -> Array:
+    across, up = rng.standard_normal((2, len(side)))
+    return np.asarray(side * (2 + 2j) + across + 1j * up)
+
+
+def _moons(rng: np.random.Generator, side: Array) -> Array:
+    radius = rng.uniform(2.7, 3.5, len(side))
+    return np.asarray(side * (radius * np.exp(1j * np.pi * rng.random(len(side))) - 1.5 - 0.7j))
+
+
+def _spiral(rng: np.random.Generator, side: Array) -> Array:
+    share = np.sqrt(rng.uniform(0.005, 1, len(side)))  # evenly spread along each arm
+    return np.asarray(side * _EDGE * share * np.exp(3.5j * np.pi * share))
+
+
+def _bumps(x1: Array, x2: Array) -> Array:
+    hill, hollow = (np.exp(-((x1 - at) ** 2 + (x2 - at / 2) ** 2) / 6) for at in (2.2, -2.2))
+    return np.asarray(hill - hollow)
+
+
+_CLASSES = {
+    "xor": _xor,
+    "circle": _circle,
+    "gaussians": _gaussians,
+    "moons": _moons,
+    "spiral": _spiral,
+}
+_REGRESSIONS: dict[str, tuple[tuple[str, ...], Callable[..., Array]]] = {
+    "wave": (("x",), np.sin),
+    "bumps": (("x₁", "x₂"), _bumps),
+}
+DATASETS = (*_CLASSES, *_REGRESSIONS, "iris")

@@ -1,0 +1,181 @@
+"""A multilayer perceptron: its weights, and what its cells compute."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..activations import ACTIVATIONS, Activation, logistic
+from ..arrays import Array
+from ..limits import SEED, InputError, check_choice
+from . import limits
+from .passes import SOFTMAX, Passes, forward_in_blocks
+
+OUTPUT_ACTIVATIONS = (*ACTIVATIONS, "softmax")
+LOSSES = ("squared", "cross_entropy")
+
+
+@dataclass(frozen=True, eq=False)
+class MLP:
+    """`weights[L − 1]` feeds layer L. Its shape is (n_L, n_(L−1) + 1), threshold weight last.
+
+    The last layer uses `output_activation`, by default the same as the others. `steepness` is the
+    k of every logistic cell. The names are optional, and play no part in predictions.
+    """
+
+    weights: Sequence[Array]
+    activation: str = "logistic"
+    output_activation: str = ""
+    steepness: float = 1.0
+    input_names: Sequence[str] = ()
+    output_names: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        layers, output = _checked_layers(self.weights), self.output_activation or self.activation
+        check_choice("activation", self.activation, ACTIVATIONS)
+        check_choice("output_activation", output, OUTPUT_ACTIVATIONS)
+        if output == "softmax" and len(layers[-1]) < 2:
+            raise InputError("output_activation softmax needs at least two outputs.")
+        vars(self).update(
+            weights=layers,
+            output_activation=output,
+            steepness=limits.STEEPNESS.check("steepness", self.steepness),
+            input_names=_checked_names("input_names", self.input_names, layers[0].shape[1] - 1),
+            output_names=_checked_names("output_names", self.output_names, len(layers[-1])),
+        )
+
+    @classmethod
+    def random(
+        cls,
+        shape: Sequence[int],
+        activation: str = "logistic",
+        output_activation: str = "",
+        steepness: float = 1.0,
+        seed: int = 0,
+    ) -> "MLP":
+        """A network with `shape` cells per layer, inputs first, and small uniform weights."""
+        sizes = [limits.CELLS.check_int("Each entry of shape", size) for size in shape]
+        if len(sizes) < 2 or sum(m * (n + 1) for n, m in pairwise(sizes)) > limits.MAX_WEIGHTS:
+            raise InputError(
+                f"shape must give at least two layers and at most {limits.MAX_WEIGHTS:,} weights."
+            )
+        rng = np.random.default_rng(SEED.check_int("seed", seed))
+        # A variance of 1 / fan-in keeps the sums' size from layer to layer; ReLU halves it.
+        spread = 6 if activation == "relu" else 3
+        weights = [np.sqrt(spread / n) * rng.uniform(-1, 1, (m, n + 1)) for n, m in pairwise(sizes)]
+        return cls(weights, activation, output_activation, steepness)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The cells in each layer, inputs first."""
+        return (self.weights[0].shape[1] - 1, *map(len, self.weights))
+
+    @property
+    def activation_names(self) -> list[str]:
+        """The activation of layers 1 to q."""
+        return [self.activation] * (len(self.weights) - 1) + [self.output_activation]
+
+    @property
+    def functions(self) -> list[Activation]:
+        known = ACTIVATIONS | {"logistic": logistic(self.steepness), "softmax": SOFTMAX}
+        return [known[name] for name in self.activation_names]
+
+    def predict(self, inputs: ArrayLike) -> Array:
+        """The outputs, a row per example; for one example given as a vector, a vector."""
+        rows = as_rows("inputs", inputs, self.shape[0])
+        blocks = forward_in_blocks(self.weights, self.functions, rows)
+        outputs = np.concatenate([passes.states[-1].T.copy() for _, passes in blocks])
+        return outputs[0] if np.ndim(inputs) < 2 and len(rows) == 1 else outputs
+
+    def states(self, inputs: ArrayLike) -> list[Array]:
+        """The output y of every cell: for layers 0 to q, an array with a row per example."""
+        rows = as_rows("inputs", inputs, self.shape[0])
+        passes = Passes(self.weights, self.functions, len(rows))
+        passes.forward(rows.T)
+        return [layer.T for layer in passes.states]
+
+    def error(self, inputs: ArrayLike, targets: ArrayLike, loss: str = "squared") -> float:
+        """The mean of E over the examples."""
+        return mean_error(self, self.weights, *checked_examples(self, inputs, targets, loss), loss)
+
+
+def mean_error(mlp: MLP, weights: Sequence[Array], x: Array, c: Array, loss: str) -> float:
+    """The error of `mlp` if it had `weights`, on examples that were already checked."""
+    blocks = forward_in_blocks(weights, mlp.functions, x, loss, mlp.steepness)
+    return sum(passes.error(c[rows].T) for rows, passes in blocks) / len(x)
+
+
+def checked_examples(
+    mlp: MLP,
+    inputs: ArrayLike,
+    targets: ArrayLike,
+    loss: str,
+    names: tuple[str, str] = ("inputs", "targets"),
+) -> tuple[Array, Array]:
+    """Inputs and targets as arrays with a row per example, fit for this network and loss."""
+    check_choice("loss", loss, LOSSES)
+    x, c = as_rows(names[0], inputs, mlp.shape[0]), as_rows(names[1], targets, mlp.shape[-1])
+    if len(x) != len(c):
+        raise InputError(
+            f"{names[0]} and {names[1]} must hold as many examples, not {len(x)} and {len(c)}."
+        )
+    if loss == "cross_entropy":
+        if mlp.output_activation not in ("logistic", "softmax"):
+            raise InputError("loss cross_entropy needs a logistic or softmax output_activation.")
+        if c.min() < 0 or c.max() > 1:
+            raise InputError(f"With loss cross_entropy, {names[1]} must lie between 0 and 1.")
+        if mlp.output_activation == "softmax" and abs(c.sum(axis=1) - 1).max() > 1e-6:
+            raise InputError(
+                f"With softmax and cross_entropy, each row of {names[1]} must sum to 1."
+            )
+    return x, c
+
+
+def as_rows(name: str, values: ArrayLike, width: int) -> Array:
+    """A vector is one example, or a column if examples are single numbers."""
+    array = finite_array(name, values)
+    rows = array.reshape(-1, 1) if width == 1 and array.ndim < 2 else np.atleast_2d(array)
+    if rows.ndim != 2 or rows.shape[1] != width or not len(rows):
+        raise InputError(
+            f"{name} must have a row per example and {width} columns, not shape {array.shape}."
+        )
+    return rows
+
+
+def finite_array(name: str, values: ArrayLike) -> Array:
+    try:
+        array = np.asarray(values, dtype=float)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"{name} must be numbers, in rows of equal length.") from None
+    if not np.isfinite(array).all():
+        raise InputError(f"{name} must be finite numbers, with none missing.")
+    return array
+
+
+def _checked_layers(weights: Sequence[Array]) -> tuple[Array, ...]:
+    layers = (
+        tuple(finite_array("weights", w).copy() for w in weights) if np.iterable(weights) else ()
+    )
+    if not layers or any(w.ndim != 2 or w.shape[0] < 1 or w.shape[1] < 2 for w in layers):
+        raise InputError(
+            "weights must be a list of matrices, each with a row per cell and a column per input "
+            "plus one for the threshold."
+        )
+    for number, (below, layer) in enumerate(pairwise(layers), start=2):
+        if layer.shape[1] != len(below) + 1:
+            raise InputError(
+                f"weights of layer {number} must have {len(below) + 1} columns, one per cell of "
+                f"layer {number - 1} and the threshold, not {layer.shape[1]}."
+            )
+    for layer in layers:
+        layer.flags.writeable = False
+    return layers
+
+
+def _checked_names(name: str, names: Sequence[str], count: int) -> tuple[str, ...]:
+    is_list = np.iterable(names) and not isinstance(names, str)
+    if not is_list or len(names) not in (0, count) or not all(isinstance(n, str) for n in names):
+        raise InputError(f"{name} must be empty or a list of {count} strings.")
+    return tuple(names)

@@ -1,0 +1,78 @@
+"""One step of backpropagation, with every number kept."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Array
+from ..limits import InputError
+from .descent import Descent
+from .mlp import MLP, checked_examples
+from .passes import flatten, layers_of
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """`states` covers layers 0 to q. The other lists cover layers 1 to q, as `mlp.weights` does.
+
+    For a batch, each array of cells has a row per example; `error` and `gradients` are means.
+    """
+
+    mlp: MLP
+    target: Array
+    loss: str
+    rate: float
+    sums: list[Array]  # s
+    states: list[Array]  # y
+    slopes: list[Array]  # φ′(s)
+    error: float  # E, before the step
+    deltas: list[Array]  # δ = ∂E/∂s
+    gradients: list[Array]  # ∂E/∂w
+    velocity: list[Array]  # the change of each weight
+    updated: MLP
+
+
+@np.errstate(all="ignore")
+def backprop_step(
+    mlp: MLP,
+    x: ArrayLike,
+    target: ArrayLike,
+    rate: float = 0.5,
+    train_thresholds: bool = True,
+    *,
+    loss: str = "squared",
+    momentum: float = 0.0,
+    weight_decay: float = 0.0,
+    velocity: Sequence[Array] | None = None,
+) -> Step:
+    """One step on one example, or on a batch with a row per example. `mlp` is left unchanged.
+
+    With `momentum`, pass on the `velocity` of the step before.
+    """
+    inputs, targets = checked_examples(mlp, x, target, loss, names=("x", "target"))
+    descent = Descent(mlp, loss, rate, momentum, weight_decay, train_thresholds, velocity)
+    passes = descent.step(inputs.T, targets.T)
+    error = passes.error(targets.T) / len(inputs)
+    if not np.isfinite(flatten([np.array(error), descent.flat, *passes.sums])).all():
+        raise InputError("This step overflows: the weights, x, target or rate must be smaller.")
+
+    def by_example(layers: Sequence[Array]) -> list[Array]:
+        return [layer[:, 0] if len(inputs) == 1 else layer.T for layer in layers]
+
+    slopes = [phi.slope(y) for phi, y in zip(mlp.functions, passes.states[1:], strict=True)]
+    return Step(
+        mlp=mlp,
+        target=by_example([targets.T.copy()])[0],
+        loss=loss,
+        rate=rate,
+        sums=by_example(passes.sums),
+        states=by_example(passes.states),
+        slopes=by_example(slopes),
+        error=error,
+        deltas=by_example(passes.deltas),
+        gradients=[gradient / len(inputs) for gradient in passes.gradients],
+        velocity=layers_of(descent.velocity, mlp.weights),
+        updated=replace(mlp, weights=descent.weights),
+    )
