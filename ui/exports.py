@@ -47,7 +47,9 @@ def frame_to_csv(frame: pd.DataFrame) -> bytes:
     for position, dtype in enumerate(safe.dtypes):
         if not pd.api.types.is_numeric_dtype(dtype):
             safe.isetitem(position, safe.iloc[:, position].map(as_text).array)
-    return safe.to_csv(index=False).encode("utf-8-sig")  # Excel needs the mark to read accents
+    # With any other line end, a carriage return inside a cell is left unquoted.
+    text = safe.to_csv(index=False, lineterminator="\r\n")
+    return text.encode("utf-8-sig")  # Excel needs the mark to read accents
 
 
 def to_csv(columns: Sequence[str], rows: Sequence[Sequence[Cell]]) -> str:

@@ -36,5 +36,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
 
 
 def _address() -> str:
-    host, port, base = map(st.get_option, ("browser.serverAddress", "server.port", "server.baseUrlPath"))
+    host, port, base = map(
+        st.get_option, ("browser.serverAddress", "server.port", "server.baseUrlPath")
+    )
     return f"http://{host}:{port}/{base.strip('/')}"

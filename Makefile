@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench load
+
+run: .venv/installed
+	$(BIN)/streamlit run app.py $(OPTIONS)
+
+test: .venv/installed-dev
+	$(BIN)/pytest $(OPTIONS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks $(ONLY)
+
+load: .venv/installed-dev
+	$(BIN)/python -m benchmarks.classroom $(ONLY)
+
+.venv/installed: requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -r requirements.txt
+	touch $@
+
+.venv/installed-dev: .venv/installed requirements-dev.txt requirements-dask.txt
+	$(BIN)/pip install --quiet -r requirements-dev.txt
+	touch $@

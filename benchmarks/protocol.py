@@ -1,0 +1,157 @@
+"""A visitor without a browser: it speaks Streamlit's websocket protocol as the widgets do."""
+
+import asyncio
+import contextlib
+import itertools
+import json
+import time
+
+import websockets
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+TIMEOUT = 60
+FAILURES = ("Something went wrong", "The computation failed")
+
+
+class ProtocolVisitor:
+    """Like a browser, it polls panels that wait for jobs, refreshes those on screen after a change,
+    and fetches a player's frames. The first `on_screen` panels count as on screen."""
+
+    def __init__(self, url, on_screen=2, headers=None):
+        self.url, self.on_screen, self.headers = url, on_screen, headers
+        self.widgets = {}  # id: (fragment, data)
+        self.sliders = []  # Streamlit's own, for the plain page
+        self.states, self.timers, self.awaited = {}, {}, {}
+        self.notices, self.errors = [], []
+        self.page_hash = ""
+        self.ids = itertools.count()
+        self.finished = asyncio.Event()
+
+    async def __aenter__(self):
+        self.socket = await websockets.connect(
+            self.url.replace("http", "ws", 1) + "/_stcore/stream",
+            subprotocols=["streamlit"],
+            max_size=None,
+            additional_headers=self.headers,
+            open_timeout=TIMEOUT,
+            ping_interval=None,
+        )
+        self.reader = asyncio.create_task(self._read())
+        return self
+
+    async def __aexit__(self, *_):
+        for task in (self.reader, *self.timers.values()):
+            task.cancel()
+        await self.socket.close()
+
+    async def open(self, link):
+        self.page, _, self.query = link.lstrip("/").partition("?")
+        return await self._timed_rerun()
+
+    async def change(self, name, value):
+        """Release a control at `value`; return the seconds until its panel has been redrawn."""
+        widget = next(w for w, fields in self._controls() if any(f["name"] == name for f in fields))
+        start, done = time.perf_counter(), asyncio.Event()
+        await self._send(widget, {"edits": {name: str(value)}, "dragging": False}, done)
+        await asyncio.wait_for(done.wait(), TIMEOUT)
+        return time.perf_counter() - start
+
+    async def move_stock_slider(self, value):
+        self.states[self.sliders[0]] = {"double_array_value": {"data": [value]}}
+        return await self._timed_rerun()
+
+    async def settle(self, seconds):
+        """Wait until no panel awaits a job, and say whether that happened in time."""
+        deadline = time.monotonic() + seconds
+        while self.waiting and time.monotonic() < deadline:
+            await asyncio.sleep(0.05)
+        return not self.waiting
+
+    @property
+    def waiting(self):
+        return any(props["rerunIn"] is not None for _, props in self.of_kind("panel"))
+
+    @property
+    def fields(self):
+        return [field for _, fields in self._controls() for field in fields]
+
+    def of_kind(self, module):
+        found = self.widgets.items()
+        return [(widget, data["props"]) for widget, (_, data) in found if data["module"] == module]
+
+    def _controls(self):
+        return [(widget, props["fields"]) for widget, props in self.of_kind("controls")]
+
+    async def _timed_rerun(self):
+        start = time.perf_counter()
+        self.finished.clear()
+        await self._rerun("")
+        await asyncio.wait_for(self.finished.wait(), TIMEOUT)
+        return time.perf_counter() - start
+
+    async def _send(self, widget, event, done=None):
+        event["id"] = str(next(self.ids))
+        self.states[widget] = {"json_value": json.dumps({"event": event})}
+        if done:
+            self.awaited[widget] = (event["id"], done)
+        await self._rerun(self.widgets[widget][0])
+
+    async def _rerun(self, fragment):
+        states = [{"id": widget, **value} for widget, value in self.states.items()]
+        request = {"query_string": self.query, "page_name": self.page, "fragment_id": fragment}
+        request |= {"page_script_hash": self.page_hash, "widget_states": {"widgets": states}}
+        await self.socket.send(BackMsg(rerun_script=request).SerializeToString())
+
+    def _send_later(self, widget, seconds, event):
+        async def send():
+            await asyncio.sleep(seconds)
+            with contextlib.suppress(websockets.ConnectionClosed):
+                await self._send(widget, event)
+
+        if widget in self.timers:
+            self.timers[widget].cancel()
+        self.timers[widget] = asyncio.create_task(send())
+
+    async def _read(self):
+        async for raw in self.socket:
+            message = ForwardMsg.FromString(raw)
+            match message.WhichOneof("type"):
+                case "navigation":
+                    self.page_hash = message.navigation.page_script_hash
+                case "page_info_changed":
+                    self.query = message.page_info_changed.query_string
+                case "delta":
+                    self._take(message.delta.new_element, message.delta.fragment_id)
+                case "script_finished":
+                    self.finished.set()
+                    for widget, (event, done) in self.awaited.items():
+                        if self.widgets[widget][1]["handled"] == event:
+                            done.set()
+
+    def _take(self, element, fragment):
+        match element.WhichOneof("type"):
+            case "exception":
+                self.errors.append(element.exception.message)
+            case "slider":
+                self.sliders.append(element.slider.id)
+            case "html" if "notice warning" in element.html.body:
+                failed = any(words in element.html.body for words in FAILURES)
+                (self.errors if failed else self.notices).append(element.html.body)
+            case "bidi_component":
+                self._take_widget(element.bidi_component, fragment)
+
+    def _take_widget(self, component, fragment):
+        data = json.loads(component.json)
+        self.widgets[component.id] = (fragment, data)
+        props = data["props"]
+        if data["module"] == "player" and props["frames"]:
+            has = props["first"] + len(props["frames"])
+            if has < props["ready"]:
+                self._send_later(component.id, 0.02, {"run": props["run"], "has": has})
+        if data["module"] == "panel":
+            if props["rerunIn"] is not None:
+                self._send_later(component.id, props["rerunIn"], {})
+            for other, drawn in self.of_kind("panel")[: self.on_screen]:
+                if drawn["revision"] < props["revision"]:
+                    self._send_later(other, 0.2, {})

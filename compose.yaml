@@ -1,0 +1,18 @@
+# docker compose up                              serves this computer, at http://localhost:8501
+# NEURARIUM_HOST=<its IP address> docker compose up    serves the room, at that address
+services:
+  neurarium:
+    build: .
+    image: neurarium
+    ports:
+      - "${NEURARIUM_HOST:-127.0.0.1}:8501:8501"
+    environment:
+      STREAMLIT_SERVER_ALLOWED_HOSTS: "localhost ${NEURARIUM_HOST:-127.0.0.1}"
+    read_only: true
+    tmpfs:
+      - /tmp:size=16m,mode=1777
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    init: true
+    mem_limit: 2g
+    restart: unless-stopped
