@@ -1,5 +1,7 @@
 """Random recurrent networks: ensembles, their mean field, and the dynamics of one network."""
 
+from . import dynamics
+from .dynamics import *  # noqa: F403
 from .ensemble import Sample, simulate, simulate_times
 from .network import RandomNetwork
 from .published import compare_with_printed
@@ -14,3 +16,4 @@ __all__ = [
     "simulate",
     "simulate_times",
 ]
+__all__ += dynamics.__all__

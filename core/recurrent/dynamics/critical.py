@@ -1,0 +1,87 @@
+"""The gain at which large networks leave their fixed point, according to the mean field."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ...arrays import Array
+from ...limits import InputError
+from ..limits import NETWORK
+from ..network import RandomNetwork
+from .stationary import Phase, is_steady, phases
+
+_TOP = NETWORK["g"].high
+_SCAN = np.append(0, np.geomspace(0.01, _TOP, 160))
+_SCANNED_AT_A_TIME = 16
+_PRECISION = 1e-6  # relative
+_JUMP = 1e-3  # in ρ, across an interval that narrow
+
+
+@dataclass(frozen=True)
+class Transition:
+    """What first happens as g rises, and at which gain.
+
+    `coexists` says that the mean field has a second stable state there.
+    """
+
+    kind: Literal["continuous", "jump", "none", "bistable", "alternating"]
+    gain: float
+    coexists: bool = False
+
+    def __str__(self) -> str:
+        if self.kind == "none":
+            return f"There is no critical gain: ρ stays below 1 at every gain up to {_TOP:,.0f}."
+        if self.kind in ("bistable", "alternating"):
+            does = "has two stable states" if self.kind == "bistable" else "can alternate"
+            return (
+                f"No critical gain applies: from about g = {self.gain:.3g}, before ρ reaches 1, "
+                f"the mean activity {does}."
+            )
+        text = f"The critical gain is {self.gain:#.4g}: ρ "
+        text += "passes through 1." if self.kind == "continuous" else "jumps over 1 (first order)."
+        if self.coexists:
+            text += " This holds for the uniform start; another start can lead to another state."
+        return text
+
+
+def transition(net: RandomNetwork) -> Transition:
+    """Scan the gains upwards, then narrow down the first change. `net.g` plays no part."""
+    theta_bar = np.array(net.theta_bar)
+
+    def first_change(gains: Array) -> Array | None:
+        """The two gains around it. Nothing has happened at `gains[0]`."""
+        phase, radius = phases(net, gains[1:], theta_bar)
+        # With J̄ = 0 the mean potential is fixed, and ρ holds for the state that is reached.
+        changed = np.flatnonzero((radius > 1) | (~is_steady(phase) & bool(net.j_bar)))
+        return gains[changed[0] : changed[0] + 2] if changed.size else None
+
+    starts = range(0, len(_SCAN) - 1, _SCANNED_AT_A_TIME)
+    scans = (first_change(_SCAN[start : start + _SCANNED_AT_A_TIME + 1]) for start in starts)
+    ends = next((found for found in scans if found is not None), None)
+    if ends is None:
+        return Transition("none", math.inf)
+    while ends[1] - ends[0] > _PRECISION * ends[1]:
+        narrower = first_change(np.linspace(ends[0], ends[1], 6))
+        assert narrower is not None  # the change has happened by the last of these gains
+        ends = narrower
+
+    (_, phase), radii = phases(net, ends, theta_bar)
+    gain = float(ends.mean())
+    if net.j_bar and not is_steady(phase):
+        return Transition("bistable" if phase == Phase.BISTABLE else "alternating", gain)
+    jumps = radii[1] - radii[0] > _JUMP
+    return Transition("jump" if jumps else "continuous", gain, not is_steady(phase))
+
+
+def critical_gain(net: RandomNetwork) -> float:
+    """The smallest gain at which ρ exceeds 1, or infinity if there is none up to 1,000.
+
+    Where `j_bar` makes the mean bistable or alternating first, the formula does not apply and this
+    raises an error; `transition` describes those cases.
+    """
+    found = transition(net)
+    if found.kind in ("bistable", "alternating"):
+        raise InputError(f"{found} Bring j_bar closer to 0, or use transition().")
+    return found.gain

@@ -1,0 +1,90 @@
+"""Where the mean field ends up, and whether a large network is stable there.
+
+At a steady law u ~ N(μ, v), the Jacobian's eigenvalues fill a disc of radius
+
+    ρ = σ_J √(E f_g′(u)²)
+
+and the largest Lyapunov exponent is ln ρ. But the map (m, q) → (m, q) need not have one steady
+state, so it is iterated from three starts: the uniform one, all neurons off, and all neurons on.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import IntEnum
+
+import numpy as np
+
+from ...arrays import Array
+from ..network import RandomNetwork
+from ..quadrature import gaussian_rule
+from ..theory import UNIFORM_MOMENTS, potential_law
+from .drawn import slope, unit_transfer
+
+# From the mean and variance of g·u to E x, E x² and E f_1′(g·u)², along a new first axis.
+Averages = Callable[[Array, Array], Array]
+
+_STARTS = np.array([UNIFORM_MOMENTS, (0, 0), (1, 1)])
+_MOST_STEPS = 600
+_CONVERGED = 1e-9
+_DISTINCT = 2e-3
+
+
+class Phase(IntEnum):
+    ORDERED = 0
+    CHAOTIC = 1
+    BISTABLE = 2
+    ALTERNATING = 3
+
+
+@dataclass(frozen=True)
+class LongRun:
+    """`radius` is ρ. Where the mean field has no single steady state, it is None."""
+
+    phase: Phase
+    radius: float | None
+
+
+def long_run(net: RandomNetwork) -> LongRun:
+    """What the mean field does as t → ∞."""
+    phase, radius = phases(net, np.array(net.g), np.array(net.theta_bar))
+    return LongRun(Phase(int(phase)), float(radius) if is_steady(phase) else None)
+
+
+def is_steady(phase: Array) -> Array:
+    """Whether there is one steady state, so that ρ describes every large network."""
+    return phase <= Phase.CHAOTIC
+
+
+def exact_averages(mean: Array, variance: Array) -> Array:
+    nodes, weights = gaussian_rule(mean, variance, 1)
+    x = unit_transfer(nodes)
+    return np.array([np.vecdot(weights, f) for f in (x, x * x, slope(x, 1) ** 2)])
+
+
+def phases(
+    net: RandomNetwork, g: Array, theta_bar: Array, averages: Averages = exact_averages
+) -> tuple[Array, Array]:
+    """The phase at each g and θ̄, and ρ at the state that the uniform start leads to."""
+    g, theta_bar = np.broadcast_arrays(g, theta_bar)
+    gains, thresholds = np.tile(g.ravel(), len(_STARTS)), np.tile(theta_bar.ravel(), len(_STARTS))
+    centred = replace(net, theta_bar=0)
+    now = np.zeros((3, gains.size))
+    now[:2] = np.repeat(_STARTS.T, g.size, axis=1)
+    before, moving = now.copy(), np.arange(gains.size)
+    for _ in range(_MOST_STEPS):
+        gain, current = gains[moving], now[:, moving]
+        mean, variance = potential_law(centred, current[0], current[1])
+        after = averages(gain * (mean - thresholds[moving]), gain * gain * variance)
+        # Two steps are compared, so that an alternation counts as converged too.
+        change = np.abs(after[:2] - before[:2, moving]).max(axis=0)
+        before[:, moving], now[:, moving] = current, after
+        moving = moving[change > _CONVERGED]
+        if not moving.size:
+            break
+
+    now, before = (states.reshape(3, len(_STARTS), *g.shape) for states in (now, before))
+    radius = net.sigma_j * g * np.sqrt(now[2, 0])
+    alternates = np.abs(now - before)[:2].max(axis=(0, 1)) > _DISTINCT
+    start_matters = np.ptp(now[:2], axis=1).max(axis=0) > _DISTINCT
+    cases = [alternates, start_matters, radius > 1]
+    return np.select(cases, [Phase.ALTERNATING, Phase.BISTABLE, Phase.CHAOTIC]), radius
