@@ -45,3 +45,8 @@ ENSEMBLE = Settings(
 
 def network_of(values: Mapping[str, Any]) -> RandomNetwork:
     return RandomNetwork(**{name: values[name] for name in NETWORK_FIELDS})
+
+
+def shared_query(values: Mapping[str, Any]) -> dict[str, str]:
+    """The settings that a link carries between the ensemble and dynamics pages."""
+    return ENSEMBLE.as_query({name: values[name] for name in (*NETWORK_FIELDS, "t_m", "seed")})
