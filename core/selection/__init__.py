@@ -2,6 +2,8 @@
 
 from .choice import Selection, select_along, select_hidden_units
 from .criteria import PENALTIES, Penalty
+from .hypotheses import check_hypotheses, check_penalty, minimal_form, penalty_clauses
+from .identifiability import likelihood_gain, melting_network, ratio_table, split_network
 from .model import Regressor
 from .study import Study, consistency_study, study_batches
 from .teachers import TEACHERS, check_teacher, draw_sample, random_teacher
@@ -13,11 +15,19 @@ __all__ = [
     "Regressor",
     "Selection",
     "Study",
+    "check_hypotheses",
+    "check_penalty",
     "check_teacher",
     "consistency_study",
     "draw_sample",
+    "likelihood_gain",
+    "melting_network",
+    "minimal_form",
+    "penalty_clauses",
     "random_teacher",
+    "ratio_table",
     "select_along",
     "select_hidden_units",
+    "split_network",
     "study_batches",
 ]

@@ -12,7 +12,12 @@ from ui.views import PINNED, SIMULATION, TEXT, Chart, Spec, Table, axis, line
 
 
 def score_bars(
-    choice: core.Selection, key: str = "scores", *, span: int = 5, height: int = 215
+    choice: core.Selection,
+    key: str = "scores",
+    *,
+    span: int = 5,
+    height: int = 215,
+    pickable: bool = False,
 ) -> Chart:
     """T_n(k), hanging from the best likelihood of all: its penalty, then the fit it lacks.
 
@@ -42,7 +47,9 @@ def score_bars(
         "barmode": "relative",
         "margin": {"l": 58},
     }
-    return Chart(key, "Score T_n(k): the shortest bar wins", data, layout, height, span=span)
+    return Chart(
+        key, "Score T_n(k): the shortest bar wins", data, layout, height, pickable, span=span
+    )
 
 
 def score_table(choice: core.Selection, key: str = "score-table") -> Table:

@@ -1,0 +1,177 @@
+"""The hypotheses H-1 to H-4 of the consistency theorem, for one teacher, input law and penalty.
+
+H-1, H-2 and H-4 are read off the parameters. H-3 is a numerical check, not a proof.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from ..activations import ACTIVATIONS
+from ..arrays import Array
+from ..limits import check_choice
+from ..threads import serial_blas
+from . import limits
+from .criteria import PENALTIES, Penalty
+from .model import Regressor
+from .teachers import draw_sample
+
+Verdict = Literal["holds", "fails", "undecided"]
+
+SAME = 1e-9  # parameters closer than this are equal
+GRAM_ROWS = 20_000
+ROUNDING = 1e-12  # an eigenvalue below this cannot be told from zero
+_GRAM_BLOCK = 1000
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+@dataclass(frozen=True)
+class Check:
+    verdict: Verdict
+    finding: str
+
+
+def check_hypotheses(
+    teacher: Regressor, input_df: float | None = None, penalty: str | Penalty = "BIC"
+) -> dict[str, Check]:
+    """The four checks, by name. `input_df` is that of `draw_sample`."""
+    return {
+        "H-1": check_identifiable(teacher),
+        "H-2": check_moment(input_df),
+        "H-3": check_independent(teacher, gram_spectrum(teacher, input_df)),
+        "H-4": check_penalty(penalty),
+    }
+
+
+def minimal_form(network: Regressor) -> Regressor:
+    """The same function with the fewest units, k⁰: the network itself if it has none to spare."""
+    signed = network.canonical()
+    units, a = np.c_[signed.b, signed.w], signed.a.copy()
+    flat = _is_flat(signed)
+    beta = signed.beta + signed.unit_outputs(np.zeros((1, signed.d)))[0, flat].sum()
+    a[flat] = 0
+    for later, earlier in np.argwhere(np.tril(_equal(units, units), -1)):
+        a[earlier], a[later] = a[earlier] + a[later], 0
+    kept = np.abs(a) > SAME
+    if kept.all():
+        return network
+    return replace(signed, beta=beta, a=a[kept], b=signed.b[kept], w=signed.w[kept])
+
+
+def check_identifiable(teacher: Regressor) -> Check:
+    """H-1. It lets a unit be split in two or weigh nothing, but not be constant or mirrored."""
+    units = np.c_[teacher.b, teacher.w]
+    active, k0 = np.abs(teacher.a) > SAME, minimal_form(teacher).k
+    if (flat := np.flatnonzero(_is_flat(teacher) & active)).size:
+        return Check("fails", f"Unit {flat[0] + 1} has w = 0, so it can trade places with β.")
+    if (pairs := np.argwhere(np.triu(_equal(units, -units), 1) & np.outer(active, active))).size:
+        first, second = pairs[0] + 1
+        return Check(
+            "fails",
+            f"Units {first} and {second} are mirror images, so other units give the same "
+            f"function: k⁰ = {k0}.",
+        )
+    spare = f" The function needs only k⁰ = {k0}." if k0 < teacher.k else ""
+    return Check("holds", f"No unit is constant or the mirror image of another.{spare}")
+
+
+def sixth_moment(input_df: float | None) -> float:
+    """E x⁶ for one input of unit variance, Gaussian or Student."""
+    if input_df is None:
+        return 15.0
+    df = limits.INPUT_DF.check("input_df", input_df)
+    return 15 * (df - 2) ** 2 / ((df - 4) * (df - 6)) if df > 6 else math.inf
+
+
+def check_moment(input_df: float | None) -> Check:
+    """H-2."""
+    moment = sixth_moment(input_df)
+    if math.isinf(moment):
+        return Check(
+            "fails", f"With {input_df:g} degrees of freedom E x⁶ is infinite: it takes over 6."
+        )
+    return Check("holds", f"E x⁶ = {moment:.3g} for each input.")
+
+
+def gram_spectrum(teacher: Regressor, input_df: float | None = None) -> Array | None:
+    """The eigenvalues, largest first, of the normalised Gram matrix of H-3's functions.
+
+    They are x_k x_l φ″, φ″, x_k φ′ and φ′ at each unit, and their inner products are means over
+    GRAM_ROWS inputs. None means that some unit turns on too few of those to tell its own apart.
+    """
+    x = draw_sample(teacher, GRAM_ROWS, input_df=input_df)[0]
+    phi = ACTIVATIONS[teacher.activation]
+    outputs = phi.function(teacher.b + x @ teacher.w.T)
+    slopes, curvatures = phi.slope(outputs), phi.curvature(outputs)
+    first, second = np.tril_indices(teacher.d)
+    per_unit = len(first) + teacher.d + 2
+    if ((slopes > 0.01 * phi.slope(phi.function(np.zeros(1)))).sum(axis=0) < 5 * per_unit).any():
+        return None
+    gram = np.zeros((teacher.k * per_unit,) * 2)
+    with serial_blas():
+        for start in range(0, GRAM_ROWS, _GRAM_BLOCK):
+            rows = slice(start, start + _GRAM_BLOCK)
+            some, one = x[rows], np.ones(_GRAM_BLOCK)
+            bent = curvatures[rows, :, None] * np.c_[some[:, first] * some[:, second], one][:, None]
+            sloped = slopes[rows, :, None] * np.c_[some, one][:, None]
+            functions = np.concatenate([bent, sloped], axis=2).reshape(_GRAM_BLOCK, len(gram))
+            gram += functions.T @ functions
+        norms = np.sqrt(np.diag(gram))
+        norms[norms == 0] = 1  # the zero function then gives a zero eigenvalue
+        gram /= norms
+        gram /= norms[:, None]
+        return np.asarray(np.maximum(np.linalg.eigvalsh(gram)[::-1], 0))
+
+
+def check_independent(teacher: Regressor, spectrum: Array | None) -> Check:
+    """H-3, from `gram_spectrum`. Rounding alone never makes it fail."""
+    units = np.c_[teacher.b, teacher.w]
+    if _is_flat(teacher).any():
+        return Check("fails", "A unit has w = 0, so its φ′ and φ″ are both constant.")
+    if (pairs := np.argwhere(np.triu(_equal(units, units) | _equal(units, -units), 1))).size:
+        first, second = pairs[0] + 1
+        return Check("fails", f"Units {first} and {second} bring the same functions twice.")
+    if spectrum is None:
+        return Check("undecided", "A unit turns on too few inputs for this check to see it.")
+    if not spectrum.size:
+        return Check("holds", "A constant has no units, so there is nothing to check.")
+    if spectrum[-1] < ROUNDING:
+        return Check("undecided", "The smallest eigenvalue is too near 0 to tell from rounding.")
+    power = str(round(math.log10(spectrum[-1]))).translate(_SUPERSCRIPTS)
+    return Check("holds", f"The smallest eigenvalue is about 10{power}, above rounding.")
+
+
+def penalty_clauses(penalty: str | Penalty) -> dict[str, bool]:
+    """Whether each clause of H-4 holds."""
+    if not isinstance(penalty, Penalty):
+        check_choice("penalty (unless a Penalty)", penalty, PENALTIES)
+        penalty = PENALTIES[penalty]
+    grows = max(penalty.alpha, penalty.log_power, penalty.log_log_power) > 0
+    return {
+        "p_n(k) rises with k": penalty.c > 0,
+        "p_n(k + 1) − p_n(k) → ∞": penalty.c > 0 and grows,
+        "p_n(k) / n → 0": penalty.c == 0 or penalty.alpha < 1,
+    }
+
+
+def check_penalty(penalty: str | Penalty) -> Check:
+    """H-4."""
+    rises, diverges, vanishes = penalty_clauses(penalty).values()
+    if not rises:
+        return Check("fails", "Units cost nothing, so the largest k wins.")
+    if not diverges:
+        return Check("fails", "The price stays bounded, so chance keeps paying for a unit.")
+    if not vanishes:
+        return Check("fails", "The price keeps up with n, so a true unit may never pay.")
+    return Check("holds", "All three clauses hold.")
+
+
+def _is_flat(network: Regressor) -> Array:
+    return np.asarray(np.abs(network.w).max(axis=1) <= SAME)
+
+
+def _equal(units: Array, others: Array) -> Array:
+    """Which rows of `units` equal which rows of `others`."""
+    return np.asarray((np.abs(units[:, None] - others) <= SAME).all(axis=2))

@@ -1,0 +1,73 @@
+"""Watch a penalised likelihood find the true number of hidden units as the sample grows."""
+
+import streamlit as st
+
+from ui import layout
+from ui.panels import main_panel, panel, refusals
+from ui.selection import many_samples, one_sample
+from ui.selection.fields import BIC as settings
+from ui.selection.fields import penalty_of, tabs
+from ui.selection.hypothesis_figures import penalty_verdict
+from ui.selection.running import offering, show_offered
+from ui.selection.teacher_fields import edit_button, teacher_controls
+
+layout.header(
+    "Model selection",
+    "As points arrive, the chosen number of units k̂ settles on the true one, k⁰: play one sample, "
+    "or study many.",
+    settings,
+)
+
+
+@main_panel
+def lab() -> None:
+    controls, picture = layout.controls_and_picture()
+    studying = settings["study"]
+    with controls:
+        tabs(settings, "study", {False: "One sample", True: "Many samples"})
+        settings.controls(
+            *teacher_controls(settings),
+            *("sigma", "max_units", "bound", "seed"),
+            *(("replicates",) if studying else ("k",)),
+            *("penalty", "c", "alpha"),
+        )
+        st.html(penalty_verdict(penalty_of(settings.values)))
+        rare = ("eta", "activation", "input_df", "min_units", "estimate_sigma")
+        settings.controls(folded=(*rare, "sizes" if studying else "along"))
+        edit_button(settings)
+    with picture, refusals(), offering():
+        (many_samples if studying else one_sample).show()
+
+
+@panel
+def explanations() -> None:
+    layout.try_these(
+        "bic",
+        {
+            "BIC climbs to 1, AIC does not": {"study": "true"},
+            "Underfitting": {"k": 2, "n": 400},
+            "Overfitting": {"k": 6, "n": 40},
+            "Too heavy a penalty": {"penalty": "linear", "n": 20_000},
+            "A faint unit takes thousands of points": {"teacher": "faint-step", "n": 100},
+        },
+    )
+    show_offered()
+    with st.expander("The equations"):
+        st.latex(
+            r"F_\theta(x) = \beta + \sum_{i=1}^k a_i\,\varphi(b_i + w_i^\top x) \qquad "
+            r"Y = F_{\theta^0}(X) + N(0, \sigma^2)"
+        )
+        st.latex(
+            r"T_n(k) = \max_{\theta \in \Theta_k} l_n(\theta) - p_n(k) \qquad "
+            r"\hat k = \arg\max_{k \le M} T_n(k)"
+        )
+        st.markdown(
+            r"$l_n$ is the log-likelihood of $n$ points. In $\Theta_k$ every parameter is within "
+            r"the bound and every $\|w_i\| \ge \eta$. A network has $D = k(d + 2) + 1$ parameters, "
+            r"and BIC is $p_n(k) = \tfrac12 D \ln n$. Each bar hangs from the best likelihood of "
+            r"any $k$ down to $T_n(k)$; click one to see its fit. The fits never see the teacher."
+        )
+
+
+lab()
+explanations()

@@ -1,0 +1,161 @@
+"""One growing sample: the fit against the truth, their units, and k̂ against n."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+import core
+from core.arrays import Array
+from ui.selection.experiment import Experiment
+from ui.views import MUTED, SIMULATION, THEORY, Chart, Spec, axis, line, points
+
+REACH = 3.2
+GRID = np.linspace(-REACH, REACH, 161, dtype=np.float32)
+MOST_MARKERS = 400  # beyond this, a browser draws a grid of counts much faster
+_COLUMNS, _ROWS = 110, 56
+_GREYS = [[0, "rgba(128,138,155,0)"], [1, "rgba(128,138,155,0.8)"]]
+
+
+@dataclass(frozen=True)
+class Slice:
+    """The sample and the teacher seen along one input, with the others held at 0.
+
+    Each point keeps its noise, and is moved onto the slice of the true function.
+    """
+
+    teacher: core.Regressor
+    along: int
+    x: Array
+    y: Array
+    y_limits: tuple[float, float]
+
+    @property
+    def inputs(self) -> Array:
+        return _on_axis(GRID, self.along, self.teacher.d)
+
+    @property
+    def x_axis(self) -> Spec:
+        title = "input x" if self.teacher.d == 1 else f"input {self.along + 1}, the others at 0"
+        return axis(title, (-REACH, REACH))
+
+
+@lru_cache(maxsize=32)
+def slice_of(experiment: Experiment, along: int) -> Slice:
+    teacher = experiment.teacher
+    x, y = experiment.sample(experiment.path_sizes[-1])
+    y = y - teacher.predict(x) + teacher.predict(_on_axis(x[:, along], along, teacher.d))
+    truth, margin = teacher.predict(_on_axis(GRID, along, teacher.d)), 3.2 * experiment.sigma
+    margin += 0.05 * np.ptp(truth)
+    limits = (truth.min() - margin, truth.max() + margin)
+    return Slice(teacher, along, x[:, along].astype(np.float32), y.astype(np.float32), limits)
+
+
+def cloud(x: Array, y: Array, y_limits: tuple[float, float]) -> Spec:
+    """A sample, as markers or, when large, as the count of points in each small cell."""
+    if len(x) <= MOST_MARKERS:
+        return points(x, y, MUTED, "sample", size=4, opacity=0.6) | {"hoverinfo": "skip"}
+    dx, dy = 2 * REACH / _COLUMNS, (y_limits[1] - y_limits[0]) / _ROWS
+    column, row = np.floor((x + REACH) / dx), np.floor((y - y_limits[0]) / dy)
+    inside = (column >= 0) & (column < _COLUMNS) & (row >= 0) & (row < _ROWS)
+    counts = np.bincount((row * _COLUMNS + column)[inside].astype(int), minlength=_ROWS * _COLUMNS)
+    shades = (255 * np.sqrt(counts / max(counts.max(), 1))).astype(np.uint8)
+    return {
+        "type": "heatmap",
+        "name": "sample",
+        "mode": "markers",  # for the legend
+        "z": shades.reshape(_ROWS, _COLUMNS),
+        **{"x0": dx / 2 - REACH, "dx": dx, "y0": y_limits[0] + dy / 2, "dy": dy},
+        **{"zmin": 0, "zmax": 255, "colorscale": _GREYS, "showscale": False, "hoverinfo": "skip"},
+    }
+
+
+def curve(y: Array, colour: str, name: str = "", **style: object) -> Spec:
+    """A function of the input, given on GRID."""
+    return line(GRID, y.astype(np.float32), colour, name, **style)
+
+
+def fit_chart(view: Slice, choice: core.Selection, k: int) -> Chart:
+    n, inputs = choice.n, view.inputs
+    data = [
+        cloud(view.x[:n], view.y[:n], view.y_limits),
+        curve(view.teacher.predict(inputs), THEORY, f"truth, k⁰ = {view.teacher.k}", dash="dot"),
+        curve(choice.predict(inputs, k), SIMULATION, f"fit, k = {k}", width=2.5),
+    ]
+    which = f"The chosen fit, k̂ = {k}," if k == choice.k_hat else f"The best fit with k = {k}"
+    row = list(choice.fits).index(k)
+    flags = {"at the bound": choice.at_bound[row], "not converged": not choice.converged[row]}
+    remarks = ", ".join(name for name, raised in flags.items() if raised)
+    title = f"{which} to {n:,} points" + (f" ({remarks})" if remarks else "")
+    layout = {"xaxis": view.x_axis, "yaxis": axis("output y", view.y_limits)}
+    return Chart("fit", title, data, layout, 265, span=7)
+
+
+def units_chart(view: Slice, fit: core.Regressor) -> Chart:
+    """With one input, each unit's term; with more, the line on which it turns in a plane."""
+    teacher = view.teacher
+    if teacher.d == 1:
+        title, reach = "Their units, a φ(b + w x)", 1.6 * np.abs(teacher.a).max(initial=0.5)
+        y_axis = axis("term", (-reach, reach))
+        true, fitted = _terms(teacher.canonical()), _terms(fit)
+    else:
+        other = (view.along + 1) % teacher.d
+        title = "Where their units turn, b + w·x = 0"
+        y_axis = axis(f"input {other + 1}", (-REACH, REACH))
+        true, fitted = (_turning_lines(each, [view.along, other]) for each in (teacher, fit))
+    data = [line(*true, THEORY, "true", dash="dot"), line(*fitted, SIMULATION, "fitted", width=1.5)]
+    return Chart("units", title, data, {"xaxis": view.x_axis, "yaxis": y_axis}, 200, span=7)
+
+
+def trace_chart(experiment: Experiment, k_hats: Sequence[int]) -> Chart:
+    """The choices so far, the last of them marked."""
+    sizes, k0 = experiment.path_sizes, experiment.teacher.k
+    data = [
+        line([sizes[0], sizes[-1]], [k0, k0], THEORY, "true k⁰", dash="dot"),
+        line(sizes[: len(k_hats)], k_hats, SIMULATION, "chosen k̂", shape="hv"),
+        points([sizes[len(k_hats) - 1]], k_hats[-1:], SIMULATION, size=10),
+    ]
+    limits = (min(experiment.min_units, k0) - 0.4, max(experiment.max_units, k0) + 0.4)
+    layout = {
+        "xaxis": size_axis((20, 200, 2000, 20_000)),
+        "yaxis": axis("hidden units", limits, dtick=1),
+        "margin": {"l": 58},
+    }
+    return Chart("trace", "k̂ against n", data, layout, 200, span=5)
+
+
+def size_axis(sizes: Sequence[int]) -> Spec:
+    """A logarithmic axis that covers `sizes`, with a few of them as ticks."""
+    limits = (math.log10(sizes[0]) - 0.08, math.log10(sizes[-1]) + 0.16)
+    ticks = sizes[:: -math.ceil(len(sizes) / 5)]
+    labels = [f"{n:,}" for n in ticks]
+    return axis("sample size n", limits, type="log", tickvals=ticks, ticktext=labels, tickangle=0)
+
+
+def _on_axis(values: Array, along: int, d: int) -> Array:
+    return np.outer(values, np.eye(d)[along])
+
+
+def _terms(network: core.Regressor) -> tuple[Array, Array]:
+    x = GRID[::2]
+    return _as_one_trace(np.tile(x, (network.k, 1)), network.unit_outputs(x).T)
+
+
+def _turning_lines(network: core.Regressor, plane: list[int]) -> tuple[Array, Array]:
+    w = network.w[:, plane]
+    norms = np.hypot(*w.T)
+    seen = np.abs(network.b) < 2 * REACH * norms  # the others never cross the picture
+    normal = w[seen] / norms[seen, None]
+    nearest = -(network.b[seen] / norms[seen])[:, None] * normal
+    ends = nearest[..., None] + 2 * REACH * (normal[:, ::-1] * [1, -1])[..., None] * [-1, 1]
+    return _as_one_trace(ends[:, 0], ends[:, 1])
+
+
+def _as_one_trace(x: Array, y: Array) -> tuple[Array, Array]:
+    """Rows of curves end to end, with a gap after each."""
+    gap = np.full((len(x), 1), np.nan)
+    return np.hstack([x, gap], dtype=np.float32).ravel(), np.hstack(
+        [y, gap], dtype=np.float32
+    ).ravel()
