@@ -49,4 +49,4 @@ def network_of(values: Mapping[str, Any]) -> RandomNetwork:
 
 def shared_query(values: Mapping[str, Any]) -> dict[str, str]:
     """The settings that a link carries between the ensemble and dynamics pages."""
-    return ENSEMBLE.as_query({name: values[name] for name in (*NETWORK_FIELDS, "t_m", "seed")})
+    return ENSEMBLE.as_query({name: values[name] for name in (*NETWORK_FIELDS, "t_m")})
