@@ -46,6 +46,12 @@ class Transition:
         return text
 
 
+def radius_decides(net: RandomNetwork, phase: Array) -> Array:
+    """Whether ρ = 1 marks the transition. With J̄ = 0 the mean potential cannot move, so it does
+    even beside a second state, for the one that the uniform start reaches."""
+    return is_steady(phase) | (net.j_bar == 0)
+
+
 def transition(net: RandomNetwork) -> Transition:
     """Scan the gains upwards, then narrow down the first change. `net.g` plays no part."""
     theta_bar = np.array(net.theta_bar)
@@ -53,8 +59,7 @@ def transition(net: RandomNetwork) -> Transition:
     def first_change(gains: Array) -> Array | None:
         """The two gains around it. Nothing has happened at `gains[0]`."""
         phase, radius = phases(net, gains[1:], theta_bar)
-        # With J̄ = 0 the mean potential is fixed, and ρ holds for the state that is reached.
-        changed = np.flatnonzero((radius > 1) | (~is_steady(phase) & bool(net.j_bar)))
+        changed = np.flatnonzero((radius > 1) | ~radius_decides(net, phase))
         return gains[changed[0] : changed[0] + 2] if changed.size else None
 
     starts = range(0, len(_SCAN) - 1, _SCANNED_AT_A_TIME)
@@ -69,7 +74,7 @@ def transition(net: RandomNetwork) -> Transition:
 
     (_, phase), radii = phases(net, ends, theta_bar)
     gain = float(ends.mean())
-    if net.j_bar and not is_steady(phase):
+    if not radius_decides(net, phase):
         return Transition("bistable" if phase == Phase.BISTABLE else "alternating", gain)
     jumps = radii[1] - radii[0] > _JUMP
     return Transition("jump" if jumps else "continuous", gain, not is_steady(phase))

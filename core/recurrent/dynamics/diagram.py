@@ -22,7 +22,7 @@ _ROWS, _COLUMNS = 201, 25
 
 @dataclass(frozen=True, eq=False)
 class PhaseDiagram:
-    """A row per θ̄ and a column per g. `radius` is ρ from the uniform start, to about 0.5%."""
+    """A row per θ̄ and a column per g. `radius` is ρ from the uniform start."""
 
     gains: Array
     thresholds: Array

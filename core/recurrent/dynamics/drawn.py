@@ -1,22 +1,14 @@
-"""One network with its weights written out, and the derivative of its update rule.
+"""One network with its weights written out, and the derivative of its update rule."""
 
-It is the first network of `simulate` for the same seed, whenever that stores weights too.
-"""
-
-import threading
 from dataclasses import dataclass
 
 import numpy as np
-from cachetools import LRUCache, cached
 
 from ...arrays import Array
 from ...limits import SEED
-from ..draws import Draws, draw_block
-from ..ensemble import Plan
+from ..draws import draw_block
 from ..network import RandomNetwork
 from . import limits
-
-_KEPT_BYTES = 16 * 2**20
 
 # f_g is f_1 of g·u, which lets one array hold many gains.
 unit_transfer = RandomNetwork(g=1).transfer
@@ -58,14 +50,10 @@ class DrawnNetwork:
 def draw_network(net: RandomNetwork, seed: int = 0) -> DrawnNetwork:
     """The network that `seed` stands for. Its draws are the same at all parameters but N."""
     size = limits.N_NEURONS.check_int("n_neurons", net.n_neurons)
-    draws = _first_draws(SEED.check_int("seed", seed), size)
+    draws = draw_block(SEED.check_int("seed", seed), 0, (size, 1, size), keep=False)
+    start, xi, z = (
+        part.astype(np.float64) for part in (draws.start[0], draws.xi[0], draws.normals[:, 0])
+    )
     # The rule is linear, so the potentials of the unit vectors are the columns of J.
-    columns = net.potentials(np.eye(size, dtype=bool), draws.normals, np.zeros(size))
-    return DrawnNetwork(net, columns.T, net.thresholds(draws.xi), draws.start.copy())
-
-
-@cached(LRUCache(_KEPT_BYTES, lambda draws: draws.nbytes), lock=threading.Lock())
-def _first_draws(seed: int, size: int) -> Draws:
-    block = draw_block(seed, 0, (size, Plan(size, t_m=size).block, size), keep=False)
-    parts = (block.start[0], block.xi[0], block.normals[:, 0])
-    return Draws(*(part.astype(np.float64) for part in parts))
+    columns = net.potentials(np.eye(size, dtype=bool), z, np.zeros(size))
+    return DrawnNetwork(net, columns.T, net.thresholds(xi), start)

@@ -1,11 +1,13 @@
 """An ensemble beside its members, and beside its mean field as N grows."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
 from ...arrays import Array
+from .. import moments
 from ..ensemble import Sample, simulate, simulate_times
 from ..limits import T_M
 from ..network import RandomNetwork
@@ -14,8 +16,11 @@ from ..theory import MeanField, mean_field
 
 @dataclass(frozen=True, eq=False)
 class Settling:
-    """`moments` is indexed by t from 1. `movement` has a row per t from 2 and a column per network:
-    the root mean squared change of its activations since the step before."""
+    """`moments` has a row per t from 1, with the columns of `mean_field_gap`.
+
+    `movement` has a row per t from 2 and a column per network: the root mean squared change of its
+    activations since the step before.
+    """
 
     moments: pd.DataFrame
     movement: Array
@@ -29,7 +34,7 @@ def settling(net: RandomNetwork, steps: int = 60, networks: int = 300, seed: int
     for sample in samples:
         rows.append(_beside_theory(sample, law))
         law = law.next()
-    changes = (after.x - before.x for before, after in zip(samples, samples[1:], strict=False))
+    changes = (after.x - before.x for before, after in pairwise(samples))
     movement = np.array([np.sqrt(np.mean(change**2, axis=1)) for change in changes])
     return Settling(pd.DataFrame(rows, pd.Index(times, name="t")), movement)
 
@@ -37,16 +42,23 @@ def settling(net: RandomNetwork, steps: int = 60, networks: int = 300, seed: int
 def mean_field_gap(
     net: RandomNetwork, t_m: int = 20, networks: int = 1000, seed: int = 0
 ) -> dict[str, float]:
-    """M1 and M2 with their errors, their mean-field values, and simulation minus mean field."""
+    """`M1`, `M2` and `u_spread`, the standard deviation of u. Each also comes with the endings
+    `_error`, `_theory` and `_gap`, which is simulation minus mean field."""
     sample = simulate(net, t_m, networks, pooled=True, seed=seed)
     return _beside_theory(sample, mean_field(net, t_m))
 
 
 def _beside_theory(sample: Sample, law: MeanField) -> dict[str, float]:
-    row = {}
-    for name, value, error, theory in zip(
-        ("M1", "M2"), *sample.estimates, law.values, strict=False
-    ):
+    (values, errors), (u_values, u_errors) = sample.estimates, moments.estimate(sample.u)
+    variance = moments.NAMES.index("variance")
+    spread = np.sqrt(u_values[variance])
+    estimates = {
+        "M1": (values[0], errors[0], law.values[0]),
+        "M2": (values[1], errors[1], law.values[1]),
+        "u_spread": (spread, spread and u_errors[variance] / (2 * spread), np.sqrt(law.u_variance)),
+    }
+    row: dict[str, float] = {}
+    for name, (value, error, theory) in estimates.items():
         parts = {"": value, "_error": error, "_theory": theory, "_gap": value - theory}
         row |= {name + part: float(number) for part, number in parts.items()}
     return row

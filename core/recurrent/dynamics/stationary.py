@@ -13,12 +13,14 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...arrays import Array
 from ..network import RandomNetwork
 from ..quadrature import gaussian_rule
 from ..theory import UNIFORM_MOMENTS, potential_law
 from .drawn import slope, unit_transfer
+from .grids import grid
 
 # From the mean and variance of g·u to E x, E x² and E f_1′(g·u)², along a new first axis.
 Averages = Callable[[Array, Array], Array]
@@ -50,6 +52,13 @@ def long_run(net: RandomNetwork) -> LongRun:
     return LongRun(Phase(int(phase)), float(radius) if is_steady(phase) else None)
 
 
+def long_run_means(net: RandomNetwork, gains: ArrayLike) -> Array:
+    """The mean activity as t → ∞, by gain, by start (uniform, off, on) and for two steps."""
+    gains = grid("gains", gains, "g")
+    now, before = _last_two_steps(net, gains, np.array(net.theta_bar), exact_averages)
+    return np.array([before[0], now[0]]).T
+
+
 def is_steady(phase: Array) -> Array:
     """Whether there is one steady state, so that ρ describes every large network."""
     return phase <= Phase.CHAOTIC
@@ -65,6 +74,18 @@ def phases(
     net: RandomNetwork, g: Array, theta_bar: Array, averages: Averages = exact_averages
 ) -> tuple[Array, Array]:
     """The phase at each g and θ̄, and ρ at the state that the uniform start leads to."""
+    now, before = _last_two_steps(net, g, theta_bar, averages)
+    radius = net.sigma_j * g * np.sqrt(now[2, 0])
+    alternates = np.abs(now - before)[:2].max(axis=(0, 1)) > _DISTINCT
+    start_matters = np.ptp(now[:2], axis=1).max(axis=0) > _DISTINCT
+    cases = [alternates, start_matters, radius > 1]
+    return np.select(cases, [Phase.ALTERNATING, Phase.BISTABLE, Phase.CHAOTIC]), radius
+
+
+def _last_two_steps(
+    net: RandomNetwork, g: Array, theta_bar: Array, averages: Averages
+) -> tuple[Array, Array]:
+    """The averages at the end and one step before, by average, start and point."""
     g, theta_bar = np.broadcast_arrays(g, theta_bar)
     gains, thresholds = np.tile(g.ravel(), len(_STARTS)), np.tile(theta_bar.ravel(), len(_STARTS))
     centred = replace(net, theta_bar=0)
@@ -81,10 +102,5 @@ def phases(
         moving = moving[change > _CONVERGED]
         if not moving.size:
             break
-
-    now, before = (states.reshape(3, len(_STARTS), *g.shape) for states in (now, before))
-    radius = net.sigma_j * g * np.sqrt(now[2, 0])
-    alternates = np.abs(now - before)[:2].max(axis=(0, 1)) > _DISTINCT
-    start_matters = np.ptp(now[:2], axis=1).max(axis=0) > _DISTINCT
-    cases = [alternates, start_matters, radius > 1]
-    return np.select(cases, [Phase.ALTERNATING, Phase.BISTABLE, Phase.CHAOTIC]), radius
+    shape = (3, len(_STARTS), *g.shape)
+    return now.reshape(shape), before.reshape(shape)

@@ -1,0 +1,1 @@
+"""The settings, jobs and figures of the dynamics page."""
