@@ -3,7 +3,7 @@
 import streamlit as st
 
 import core
-from ui import jobs, layout
+from ui import jobs, layout, site
 from ui.board import board
 from ui.panels import main_panel, panel, refusals
 from ui.recurrent import figures
@@ -55,9 +55,7 @@ def lab() -> None:
         )
 
 
-@panel
 def explanations() -> None:
-    experiment = Experiment.of(settings.at_rest)
     layout.try_these(
         "ensemble",
         {
@@ -87,6 +85,11 @@ def explanations() -> None:
             r"\mu(t+1) = \bar J\,M_1(t) - \bar\theta \qquad "
             r"v(t+1) = \sigma_J^2\,M_2(t) + \sigma_\theta^2"
         )
+
+
+@panel
+def take_away() -> None:
+    experiment = Experiment.of(settings.at_rest)
     layout.reproduce(experiment.code())
     part = experiment.first_networks(MOST_ROWS_TO_DOWNLOAD)
     what = "the sample" if part == experiment else f"the first {part.networks:,} networks"
@@ -111,5 +114,7 @@ def sweeps() -> None:
 
 
 lab()
-explanations()
+if not site.presenting():
+    explanations()
+take_away()
 sweeps()

@@ -177,6 +177,8 @@ class Visitor:
         return {heading: cells for heading, *cells in rows}
 
     def download(self, button):
+        button.scroll_into_view_if_needed()
+        self.settle()
         with self.page.expect_download() as download:
             button.click()
         return Path(download.value.path()).read_bytes()

@@ -65,7 +65,7 @@ class Plan:
     @property
     def block(self) -> int:
         """Networks advanced together: enough to hide NumPy's overhead, few enough for the cache."""
-        most_draws = 5_000_000 if self.matrix_free else 2_500_000
+        most_draws = 5_000_000 if self.matrix_free else 3_000_000
         return max(1, min(50_000, most_draws // self.rows) // self.n_neurons)
 
     def blocks(self, networks: int) -> int:

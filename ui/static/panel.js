@@ -19,7 +19,7 @@ export function create(root, send) {
   const observer = new IntersectionObserver((entries) => {
     panel.visible = entries.at(-1).isIntersecting;
     check();
-  });
+  }, { rootMargin: "0px 0px -50px 0px" }); // a sliver at the foot of the window is not worth a rerun
   observer.observe(frame);
   panels.add(panel);
 
