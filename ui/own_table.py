@@ -1,0 +1,55 @@
+"""The table that a visitor chose in /your-data, for any page. It lives in their session alone.
+
+Pass it to jobs only with `private=True` and its `key`, and never to a cache. Its names are a
+user's text.
+"""
+
+from dataclasses import dataclass
+
+import pandas as pd
+import streamlit as st
+
+import core
+from core.tables.reader import column_type
+
+
+@dataclass(frozen=True, eq=False)
+class OwnTable:
+    """`examples` is `core.table_examples`' result: complete rows, numeric inputs, target last."""
+
+    name: str
+    examples: pd.DataFrame
+    key: str  # changes whenever `examples` does, and tells nothing of its content
+    code: str  # lines of Python that define `examples`
+
+    @property
+    def inputs(self) -> list[str]:
+        return list(self.examples.columns[:-1])
+
+    @property
+    def target(self) -> str:
+        return self.examples.columns[-1]
+
+    @property
+    def task(self) -> str:
+        """A text target means classes. A page may also take a numeric one as classes."""
+        return "classes" if column_type(self.examples[self.target]) == "text" else "regression"
+
+    def dataset(self, task: str = "") -> core.Dataset:
+        return core.Dataset.from_table(self.examples, self.inputs, self.target, task or self.task)
+
+    def dataset_code(self, task: str = "") -> str:
+        """Lines of Python that define `data` as `dataset(task)` does."""
+        return (
+            f"{self.code}*inputs, target = examples.columns\n"
+            f'data = core.Dataset.from_table(examples, inputs, target, "{task or self.task}")\n'
+        )
+
+
+def current() -> OwnTable | None:
+    table: OwnTable | None = st.session_state.get("own-table")
+    return table
+
+
+def choose(table: OwnTable | None) -> None:
+    st.session_state["own-table"] = table
