@@ -12,7 +12,7 @@ import streamlit as st
 
 import ui
 from core.threads import serial_blas
-from ui import assets
+from ui import assets, uploads
 from ui.pool import POOL
 
 
@@ -29,7 +29,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
         # Streamlit opens no browser for an st.App. The port accepts visitors once this has yielded.
         threading.Timer(0.3, webbrowser.open, [_address()]).start()
     try:
-        with serial_blas():  # visitors already fill the cores
+        with serial_blas(), uploads.kept_private():  # one thread: visitors fill the cores
             yield
     finally:
         POOL.stop()
