@@ -98,6 +98,8 @@ class Player {
     this.range.value = this.position;
     this.root.toggleAttribute("data-loading", this.position >= this.frames.length);
     if (!frame || frame === this.shown) return;
+    // Under a new look, keep the old picture rather than flash an earlier frame.
+    if (this.restyling && this.position >= this.frames.length) return;
     this.shown = frame;
     const views = parse(frame.views);
     this.overlaid.filter((key) => !(key in views)).forEach((key) => overlay(key, null));
@@ -119,6 +121,8 @@ class Player {
         this.frames[props.first + index] ??= { label, level, views };
       });
     }
+    const restyled = !isNewRun && (this.restyling || old.look !== props.look);
+    this.restyling = restyled && this.frames.length < props.ready;
     if (this.frames.length < props.ready) this.send({ run: props.run, has: this.frames.length });
     if (isNewRun) {
       this.position = props.position;
