@@ -125,10 +125,11 @@ class Text(Field):
     read: Callable[[str], Any] = str
     write: Callable[[Any], str] = str
     lines: int = 1
+    longest: int = LONGEST_TEXT
 
     def parse(self, text: str) -> Any:
-        if len(text) > LONGEST_TEXT:
-            raise InputError(f"must be at most {LONGEST_TEXT:,} characters long")
+        if len(text) > self.longest:
+            raise InputError(f"must be at most {self.longest:,} characters long")
         try:
             return self.read(text)
         except ValueError as error:
