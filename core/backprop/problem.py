@@ -117,11 +117,11 @@ class Problem:
         layers[0][:, :-1] *= self.scale
         return replace(mlp, weights=layers)
 
-    def table(self, mlp: MLP) -> pd.DataFrame:
-        """Every example in the data's own units, with its set and the prediction of `mlp`."""
+    def table(self, raw_mlp: MLP) -> pd.DataFrame:
+        """Every example, with its set and the prediction of a network in the data's own units."""
         data = self.data
         inputs = self.with_features(data.x)
-        outputs = self.to_data_units(mlp).predict(inputs)
+        outputs = raw_mlp.predict(inputs)
         observed, predicted = data.y, outputs[:, 0]
         if data.classes:
             observed, predicted = np.array(data.classes)[[data.y, likeliest_class(outputs)]]

@@ -133,7 +133,7 @@ def test_a_table_is_learnt_whatever_its_units(task):
     score = problem.score(mlp, *problem.test)
     assert score > 0.9
 
-    tested = problem.table(mlp).query("set == 'test'")
+    tested = problem.table(problem.to_data_units(mlp)).query("set == 'test'")
     metric = r2_score if task == "regression" else accuracy_score
     assert metric(tested["y"], tested["prediction"]) == pytest.approx(score)
     back = problem.from_data_units(problem.to_data_units(mlp))

@@ -1,0 +1,149 @@
+"""Backpropagation: a whole training run, computed ahead and played in the browser."""
+
+from functools import partial
+from typing import cast
+
+import streamlit as st
+
+import core
+from ui import layout, network_files, own_table, site
+from ui.backprop import widgets
+from ui.backprop.stepper.settings import SETTINGS as STEPPER
+from ui.backprop.training import figures, visit
+from ui.backprop.training.fit import Scene
+from ui.backprop.training.settings import OWN, RESIZING, resized
+from ui.backprop.training.settings import SETTINGS as settings
+from ui.board import board
+from ui.panels import main_panel, notice, panel, refusals
+from ui.player import player, position_of
+
+INSPECT = (
+    "Inspect the next step",
+    "Open these weights in “One step”, with the next examples in standard units, one at a time",
+)
+FURTHER = ("Train further", "Add epochs, and play on from here")
+
+layout.header(
+    "Training", "Watch each hidden unit find a simple shape, and the output combine them.", settings
+)
+
+
+def act(run: visit.Visit, action: str, position: int) -> None:
+    if action == "further":
+        visit.go_further(run, position)
+    else:
+        snapshot = run.at(position)
+        values = run.setup.stepper_values(snapshot.mlp, snapshot.epoch)
+        st.session_state["training-inspect"] = STEPPER.as_query(values)
+
+
+def show_controls() -> None:
+    is_own, is_drawn = settings["dataset"] == OWN, settings["dataset"] not in (OWN, "iris")
+    settings.controls("dataset", *["task"] * is_own, "activation", "hidden")
+    if "hidden" in (site.chosen_controls() or ["hidden"]):
+        widgets.actions(
+            "resize",
+            RESIZING,
+            lambda action, _: settings.update(hidden=resized(settings["hidden"], action)),
+        )
+    settings.controls(
+        *("rate", "batch_size", *["noise"] * is_drawn, "features", "show_test", "sharp"),
+        folded=(
+            *["n"] * is_drawn,
+            *("test_share", "momentum", "weight_decay", "loss", "steepness"),
+            *("epochs", "every", "seed"),
+        ),
+    )
+
+
+@main_panel
+def lab() -> None:
+    if query := st.session_state.pop("training-inspect", None):
+        st.switch_page(site.script_of("backprop"), query_params=query)
+    controls, picture = layout.controls_and_picture()
+    with controls:
+        show_controls()
+    with picture, refusals():
+        if settings["dataset"] == OWN and own_table.current() is None:
+            site.link("your-data", "Bring a table")
+        run = visit.follow()
+        scene, snapshots = run.scene, run.snapshots
+        with st.container(horizontal=True, vertical_alignment="center", key="training-player"):
+            player(
+                "training",
+                "Epoch",
+                lambda index: figures.frame(cast(Scene, scene), snapshots[index], index),
+                ready=len(snapshots),
+                total=run.total,
+                run=run.key,
+                fps=30,
+                autoplay=run.setup.loaded is None or run.start > 0,
+                start=run.start,
+            )
+            buttons = {"further": FURTHER} if visit.can_go_further(run) else {}
+            widgets.actions("run", buttons | {"inspect": INSPECT}, partial(act, run))
+        with st.container(key="training-notices"):
+            if run.diverged:
+                notice(run.diverged)
+            elif run.epochs[-1] < run.setup.epochs:
+                notice(
+                    f"This run stops at epoch {run.epochs[-1]:,}, to share the server. "
+                    "Larger batches or a smaller network allow more.",
+                    "info",
+                )
+        if scene is None or not snapshots:
+            board("training", status=run.status)
+            return
+        last = snapshots[-1].epoch if run.diverged else run.epochs[-1]
+        views = figures.views(scene, snapshots, last, settings["show_test"], settings["sharp"])
+        board("training", *views)
+        widgets.hover_text()
+
+
+@panel
+def take_away() -> None:
+    layout.try_these(
+        "training",
+        {
+            "The spiral": {"dataset": "spiral"},
+            "No hidden layer, the right inputs": {"hidden": "", "features": "squares"},
+            "Overfitting": {"n": 100, "noise": 0.4, "hidden": "16,16", "rate": 0.1, "show_test": 1},
+            "Vanishing gradients": {"activation": "logistic", "hidden": "4,4,4,4,4,4"},
+            "Divergence": {
+                "dataset": "spiral",
+                "activation": "linear",
+                "rate": 10,
+                "batch_size": 1,
+            },
+        },
+    )
+    run = visit.follow()
+    if run.scene is not None and run.snapshots:
+        setup, scene, snapshot = run.setup, run.scene, run.at(position_of("training"))
+        with st.container(key="at-last-stop"):
+            board("results", figures.results_table(scene, snapshot))
+            layout.reproduce(setup.code(snapshot.epoch, bool(scene.classes)))
+            with st.container(horizontal=True):
+                layout.download_csv(
+                    "Download the data and predictions as CSV",
+                    "predictions.csv",
+                    lambda: setup.problem().table(snapshot.in_data_units),
+                )
+                layout.download_csv(
+                    "Download the curves as CSV",
+                    "training.csv",
+                    lambda: figures.history(scene, run.snapshots),
+                )
+                network_files.save_button(snapshot.in_data_units)
+        st.caption(
+            f"All this is for epoch {snapshot.epoch:,}, where the player last stopped. The network "
+            "trains on inputs scaled to mean 0 and variance 1; the saved one takes raw rows."
+        )
+    network_files.load_button("training-network", core.MLP, visit.load)
+    if run.setup.loaded is not None and st.button("Forget the loaded network"):
+        visit.forget_loaded()
+        st.rerun()
+
+
+lab()
+take_away()

@@ -1,0 +1,1 @@
+"""The backpropagation lab: what its two pages share, and a package for each."""

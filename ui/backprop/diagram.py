@@ -1,0 +1,120 @@
+"""The skeleton of a network diagram in SVG: where cells go, and the edges between them.
+
+Across, places are thousandths of the width, so the diagram fits any screen without shrinking its
+text. Down, they are tenths of an em.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from html import escape
+
+import numpy as np
+
+from core.arrays import Array
+from ui.numbers import significant
+
+# Beyond this many weights, edges that look alike are drawn as one path and answer no pointer.
+MOST_SEPARATE_EDGES = 150
+
+Place = tuple[int, int, int]  # layer, cell and source of a weight, as in `mlp.weights`
+
+
+def weight_name(place: Place, shape: Sequence[int]) -> str:
+    layer, cell, source = place
+    origin = "threshold" if source == shape[layer] else f"from {source + 1}"
+    return f"layer {layer + 1}, cell {cell + 1}, {origin}"
+
+
+def text(content: str, down: float = 0, style: str = "", across: float = 0) -> str:
+    """A label, `down` and `across` ems from the centre of its group."""
+    return f'<text x="{across:.2f}em" y="{down:.2f}em" class="{style}">{escape(content)}</text>'
+
+
+class Diagram:
+    """Each layer but the last ends with a constant cell, whose weights are the thresholds."""
+
+    def __init__(
+        self, shape: Sequence[int], height: int, widest_pitch: int, margins: tuple[int, int]
+    ) -> None:
+        self.shape, self.height = shape, height
+        self.xs = np.linspace(margins[0], 1000 - margins[1], len(shape)).round().astype(int)
+        top, bottom = 16, height - 22
+        self.middle = (top + bottom) / 2
+        self.pitches = [min((bottom - top) / cells, widest_pitch) for cells in shape]
+        self.ys = [
+            [round(self.middle + pitch * (i - (cells - 1) / 2)) for i in range(cells)]
+            + [height - 10]
+            for cells, pitch in zip(shape, self.pitches, strict=True)
+        ]
+        self.places = [
+            [(layer, i, j) for i in range(shape[layer + 1]) for j in range(shape[layer] + 1)]
+            for layer in range(len(shape) - 1)
+        ]
+        self._segments = {
+            (layer, i, j): f"M{self.xs[layer]} {self.ys[layer][j]}"
+            f"L{self.xs[layer + 1]} {self.ys[layer + 1][i]}"
+            for places in self.places
+            for layer, i, j in places
+        }
+        self.is_dense = len(self._segments) > MOST_SEPARATE_EDGES
+
+    def group(self, x: float, y: float, content: str, attributes: str = "") -> str:
+        place = f'x="{x / 10:.1f}%" y="{y / 10:.1f}em"'
+        return f'<svg {place} overflow="visible" {attributes}>{content}</svg>'
+
+    def at_cell(self, layer: int, cell: int, content: str, attributes: str = "") -> str:
+        return self.group(self.xs[layer], self.ys[layer][cell], content, attributes)
+
+    def along(self, place: Place, share: float, content: str, attributes: str = "") -> str:
+        layer, cell, source = place
+        x = self.xs[layer] + share * (self.xs[layer + 1] - self.xs[layer])
+        start, end = self.ys[layer][source], self.ys[layer + 1][cell]
+        return self.group(x, start + share * (end - start), content, attributes)
+
+    def strokes(self, weights: Sequence[Array], only: Sequence[Place] | None = None) -> str:
+        """Edges coloured by sign and as wide as the weight is large; thresholds are dashed."""
+        widths = [
+            (np.ceil(7 * np.tanh(abs(w) / 3)).clip(1) * np.where(w < 0, -1, 1)) for w in weights
+        ]
+        signed = [layer.tolist() for layer in widths]
+        paths = defaultdict(list)
+        for place in self._segments if only is None else only:
+            layer, cell, source = place
+            paths[signed[layer][cell][source], source == self.shape[layer]].append(
+                self._segments[place]
+            )
+        unit = 0.35 if self.is_dense and only is None else 0.8
+        return "".join(
+            self._path(
+                "".join(segments),
+                f'class="{"negative" if width < 0 else "positive"}{" dashed" * is_threshold}" '
+                f'stroke-width="{unit * abs(width):.2f}"',
+            )
+            for (width, is_threshold), segments in paths.items()
+        )
+
+    def handle(self, place: Place, weights: Sequence[Array], attributes: str = "") -> str:
+        """An unseen, wider edge for the pointer."""
+        value = significant(weights[place[0]][place[1:]])
+        tip = f'data-tip="{weight_name(place, self.shape)}: {value}"'
+        return self._path(self._segments[place], f'class="handle" {tip} {attributes}')
+
+    def svg(self, label: str, edges: str, cells: str) -> str:
+        last = len(self.shape) - 1
+        titles = ["Input", *(f"Layer {number}" for number in range(1, last)), "Output"]
+        for layer, title in enumerate(titles):
+            cells += self.group(self.xs[layer], 6, text(title, style="small muted"))
+            if layer < last:
+                constant = '<circle r=".65em" class="constant"/>' + text("1", style="small")
+                tip = 'data-tip="A constant input: its weights are the thresholds"'
+                cells += self.at_cell(layer, -1, constant, tip)
+        return (
+            f'<div class="network"><svg width="100%" height="{self.height / 10}em" role="group" '
+            f'aria-label="{label}" style="min-width:{4.4 * len(self.shape):.0f}em">'
+            f'<svg viewBox="0 0 1000 {self.height}" preserveAspectRatio="none">{edges}</svg>'
+            f"{cells}</svg></div>"
+        )
+
+    @staticmethod
+    def _path(segments: str, attributes: str) -> str:
+        return f'<path d="{segments}" vector-effect="non-scaling-stroke" {attributes}/>'

@@ -1,0 +1,1 @@
+"""One step under the microscope: /backprop."""

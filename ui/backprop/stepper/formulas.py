@@ -1,0 +1,244 @@
+"""What each move says: the formula, then the same formula with this network's numbers."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+import core
+from ui.backprop.diagram import Place
+from ui.backprop.stepper import mathml as m
+from ui.backprop.stepper import walk
+from ui.backprop.stepper.mathml import HALF, ONE, Numeral, Term, equation, symbol
+from ui.backprop.stepper.walk import Move
+
+E, K, RATE = symbol("E"), symbol("k"), symbol("ε")
+_S, _Y, _DELTA = (symbol(letter, "i", "L") for letter in "syδ")
+_W, _BELOW = symbol("w", "ij", "L"), symbol("y", "j", "L−1")
+_OUT, _TARGET = symbol("y", "i", "q"), symbol("c", "i")
+
+Explained = tuple[str, list[str], list[str]]  # a sentence, the formulas, the worked lines
+
+
+def of_cell(letter: str, layer: int, cell: int) -> Term:
+    """The symbol for a cell fed by `weights[layer]`."""
+    return symbol(letter, cell + 1, layer + 1)
+
+
+def of_weight(place: Place) -> Term:
+    layer, cell, source = place
+    return symbol("w", f"{cell + 1}{',' * (max(cell, source) > 8)}{source + 1}", layer + 1)
+
+
+def slope_of(s: Term) -> Term:
+    return m.applied("φ′", s)
+
+
+def _activation(name: str, s: Term, k: Term, all_powers: Callable[[], Term]) -> Term:
+    if name == "logistic":
+        return ONE / (ONE + m.exp(-(k * s)))
+    if name == "softmax":
+        return m.exp(s) / all_powers()
+    if name == "tanh":
+        return m.applied("tanh", s, np.tanh(s.value))
+    if name == "relu":
+        return m.applied("max", Term(f"<mn>0</mn><mo>,</mo>{s.markup}"), max(s.value, 0))
+    return s
+
+
+def _slope(name: str, y: Term, k: Term) -> Term:
+    if name == "logistic":
+        return k * y * (ONE - y)
+    if name == "relu":
+        return m.applied("sign", y, np.sign(y.value))
+    return ONE - y.squared() if name == "tanh" else ONE
+
+
+class Formulas:
+    def __init__(self, step: core.Step, digits: int, train_thresholds: bool = True) -> None:
+        self.step, self.digits, self.train_thresholds = step, digits, train_thresholds
+        self.names, self.k = step.mlp.activation_names, step.mlp.steepness
+
+    @np.errstate(all="ignore")
+    def explain(self, move: Move) -> Explained:
+        if move.phase == walk.INPUT:
+            return self._input()
+        if move.phase == walk.ERROR:
+            return self._error()
+        explain = {
+            walk.FORWARD: self._forward,
+            walk.OUTPUT_DELTA: self._output_delta,
+            walk.HIDDEN_DELTA: self._hidden_delta,
+            walk.GRADIENTS: self._gradients,
+            walk.UPDATE: self._update,
+        }[move.phase]
+        sentence, formulas, lines = explain(move.layer, move.cell)
+        return f"Layer {move.layer + 1}, cell {move.cell + 1}: {sentence}", formulas, lines
+
+    def _line(self, left: Term, result: float, *ways: Callable[[Numeral], Term]) -> str:
+        return m.worked([left], result, self.digits, *ways)
+
+    def _signals(self, layer: int) -> list[float]:
+        return [*self.step.states[layer], 1.0]
+
+    def _input(self) -> Explained:
+        def listed(letter: str, values: Sequence[float], upper: object) -> str:
+            return "".join(
+                equation(symbol(letter, j, upper), m.number(value, self.digits), style="given")
+                for j, value in enumerate(values, start=1)
+            )
+
+        given = [listed("y", self._signals(0), 0), listed("c", self.step.target.tolist(), "")]
+        return (
+            "Layer 0 takes the example. Its last cell is always 1, and carries the thresholds.",
+            [equation(symbol("y", "j", 0), symbol("x", "j"))],
+            [f"<div>{line}</div>" for line in given],
+        )
+
+    def _forward(self, layer: int, cell: int) -> Explained:
+        name, sums = self.names[layer], self.step.sums[layer]
+        pairs = list(zip(self.step.mlp.weights[layer][cell], self._signals(layer), strict=True))
+        general = _activation(name, _S, K, lambda: m.summed("m", m.exp(symbol("s", "m", "L"))))
+
+        def output(n: Numeral, shift: float = 0) -> Term:
+            def powers() -> Term:
+                return m.total(m.exp(n(s - shift)) for s in sums)
+
+            return _activation(name, n(sums[cell] - shift), n(self.k), powers)
+
+        return (
+            "add up its weighted inputs, then apply φ.",
+            [equation(_S, m.summed("j", _W * _BELOW)), equation(_Y, m.applied("φ", _S), general)],
+            [
+                self._line(
+                    of_cell("s", layer, cell),
+                    sums[cell],
+                    lambda n: m.total(n(w) * n(y) for w, y in pairs),
+                ),
+                self._line(
+                    of_cell("y", layer, cell),
+                    self.step.states[layer + 1][cell],
+                    output,
+                    # Taking the largest sum from all leaves softmax unchanged, and cannot overflow.
+                    lambda n: output(n, sums.max() * (name == "softmax")),
+                ),
+            ],
+        )
+
+    def _error(self) -> Explained:
+        step, is_softmax = self.step, self.names[-1] == "softmax"
+        cells = list(zip(step.states[-1], step.target, step.sums[-1], strict=True))
+
+        def squares(n: Numeral) -> Term:
+            return HALF * m.total((n(y) - n(c)).squared() for y, c, _ in cells)
+
+        def logarithms(n: Numeral) -> Term:
+            terms = [n(c) * m.log(n(y)) for y, c, _ in cells if c]
+            if not is_softmax:
+                terms += [(ONE - n(c)) * m.log(ONE - n(y)) for y, c, _ in cells if c < 1]
+            return -m.total(terms)
+
+        def from_sums(n: Numeral) -> Term:
+            """The same number, for when an output has rounded to 0 or 1."""
+            if is_softmax:
+                shifted = step.sums[-1] - step.sums[-1].max()
+                weighted = (n(c) * n(s) for c, s in zip(step.target, shifted, strict=True))
+                return m.log(m.total(m.exp(n(s)) for s in shifted)) - m.total(weighted)
+            return m.total(
+                m.log(ONE + m.exp(-(n(self.k) * n(abs(s)))))
+                + (n(float(s > 0)) - n(c)) * n(self.k) * n(s)
+                for _, c, s in cells
+            )
+
+        if step.loss == "squared":
+            general, ways = HALF * m.summed("i", (_OUT - _TARGET).squared()), [squares]
+        else:
+            term = _TARGET * m.log(_OUT)
+            term = term if is_softmax else term + (ONE - _TARGET) * m.log(ONE - _OUT)
+            general, ways = -m.summed("i", term), [logarithms, from_sums]
+        sentence = f"Compare the output layer, q = {len(self.names)}, with the target c."
+        return sentence, [equation(E, general)], [self._line(E, step.error, *ways)]
+
+    def _with_slope(
+        self, layer: int, cell: int, formula: str, delta: Callable[[Numeral, Term], Term]
+    ) -> tuple[list[str], list[str]]:
+        name, slope = self.names[layer], self.step.slopes[layer][cell]
+        y, left = self.step.states[layer + 1][cell], slope_of(of_cell("s", layer, cell))
+        lines = [
+            equation(left, ONE, style="worked")
+            if name == "linear"
+            else self._line(left, slope, lambda n: _slope(name, n(y), n(self.k))),
+            self._delta_line(layer, cell, lambda n: delta(n, n(slope))),
+        ]
+        return [equation(slope_of(_S), _slope(name, _Y, K)), formula], lines
+
+    def _delta_line(self, layer: int, cell: int, way: Callable[[Numeral], Term]) -> str:
+        return self._line(of_cell("δ", layer, cell), self.step.deltas[layer][cell], way)
+
+    def _output_delta(self, layer: int, cell: int) -> Explained:
+        step, delta = self.step, symbol("δ", "i", "q")
+        y, c = step.states[-1][cell], step.target[cell]
+        sentence = "δ = ∂E/∂s says how the error answers a change in its sum."
+        if step.loss == "squared" and self.names[-1] != "softmax":
+            formula = equation(delta, (_OUT - _TARGET) * slope_of(symbol("s", "i", "q")))
+            parts = self._with_slope(layer, cell, formula, lambda n, slope: (n(y) - n(c)) * slope)
+            return sentence, *parts
+
+        def written(y: Term, c: Term, k: Term, others: Term) -> Term:
+            if step.loss == "squared":
+                return y * (y - c - others)
+            return y - c if self.names[-1] == "softmax" else k * (y - c)
+
+        def numbers(n: Numeral) -> Term:
+            pairs = zip(step.states[-1], step.target, strict=True)
+            return written(n(y), n(c), n(self.k), m.total((n(a) - n(b)) * n(a) for a, b in pairs))
+
+        other = symbol("y", "m", "q")
+        general = written(_OUT, _TARGET, K, m.summed("m", (other - symbol("c", "m")) * other))
+        return sentence, [equation(delta, general)], [self._delta_line(layer, cell, numbers)]
+
+    def _hidden_delta(self, layer: int, cell: int) -> Explained:
+        onward = self.step.mlp.weights[layer + 1][:, cell]
+        pairs = list(zip(self.step.deltas[layer + 1], onward, strict=True))
+        back = m.summed("m", symbol("δ", "m", "L+1") * symbol("w", "mi", "L+1"))
+        return "it takes the δ of the cells it feeds, through the same weights.", *self._with_slope(
+            layer,
+            cell,
+            equation(_DELTA, slope_of(_S) * back),
+            lambda n, slope: slope * m.total(n(delta) * n(w) for delta, w in pairs),
+        )
+
+    def _gradients(self, layer: int, cell: int) -> Explained:
+        def line(source: int, y: float) -> str:
+            return self._line(
+                m.derivative(E, of_weight((layer, cell, source))),
+                self.step.gradients[layer][cell, source],
+                lambda n: n(self.step.deltas[layer][cell]) * n(y),
+            )
+
+        return (
+            "each weight's gradient is the cell's δ times that weight's input.",
+            [equation(m.derivative(E, _W), _DELTA * _BELOW)],
+            [line(source, y) for source, y in enumerate(self._signals(layer))],
+        )
+
+    def _update(self, layer: int, cell: int) -> Explained:
+        step = self.step
+
+        def line(source: int) -> str:
+            w, gradient, updated = (
+                layers[layer][cell, source]
+                for layers in (step.mlp.weights, step.gradients, step.updated.weights)
+            )
+            left = _new(of_weight((layer, cell, source)))
+            return self._line(left, updated, lambda n: n(w) - n(step.rate) * n(gradient))
+
+        held = "" if self.train_thresholds else " The threshold is held."
+        return (
+            f"each weight moves against its gradient.{held}",
+            [equation(_new(_W), _W - RATE * m.derivative(E, _W))],
+            [line(source) for source in range(step.mlp.shape[layer] + self.train_thresholds)],
+        )
+
+
+def _new(weight: Term) -> Term:
+    return Term(f"<mtext>new&nbsp;</mtext>{weight.markup}")

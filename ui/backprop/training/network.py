@@ -1,0 +1,87 @@
+"""The diagram of /training: the weights as edges, and a tile of what each unit computes."""
+
+import base64
+import io
+from html import escape
+
+import numpy as np
+from PIL import Image
+
+import core
+from core.arrays import Array
+from ui.backprop.diagram import Diagram, text
+from ui.backprop.training.plane import Plane
+from ui.numbers import significant
+
+_TILE, _GAP, _LEVELS = 20, 4, 12  # pixels, and shades on each side of zero
+# Orange below zero and blue above. Zero is clear, so the same image suits both themes.
+_PALETTE = bytes(
+    channel
+    for level in range(-_LEVELS, _LEVELS + 1)
+    for channel in (*((226, 113, 29) if level < 0 else (31, 134, 200)), 255 * abs(level) // _LEVELS)
+)
+_LONGEST_NAME = 12
+
+
+class NetworkPicture:
+    def __init__(self, problem: core.Problem, plane: Plane, shape: tuple[int, ...]) -> None:
+        self.problem, self.grid = problem, plane.grid(_TILE)
+        longest = min(max(map(len, problem.input_names)), _LONGEST_NAME)
+        self.diagram = Diagram(shape, 220, widest_pitch=40, margins=(60 + 11 * longest, 55))
+
+    def draw(self, mlp: core.MLP) -> str:
+        diagram, states = self.diagram, mlp.states(self.grid)
+        if mlp.output_activation == "logistic":
+            states[-1] = 2 * states[-1] - 1  # the colours of the two classes
+        edges = f'<g class="calm">{diagram.strokes(mlp.weights)}</g>'
+        if not diagram.is_dense:
+            handles = (diagram.handle(p, mlp.weights) for places in diagram.places for p in places)
+            edges = "".join(handles) + edges
+        layers = "".join(self._layer(mlp, layer, values) for layer, values in enumerate(states))
+        return diagram.svg("The network: each tile shows a unit's output", edges, layers)
+
+    def _layer(self, mlp: core.MLP, layer: int, values: Array) -> str:
+        diagram, cells = self.diagram, values.shape[1]
+        pitch = diagram.pitches[layer] / 10
+        side = pitch * _TILE / (_TILE + _GAP)
+        box = f'x="{-side / 2:.2f}em" width="{side:.2f}em"'
+        markup = ""
+        for cell in range(cells):
+            top = pitch * (cell - cells / 2) + (pitch - side) / 2
+            tip = escape(self._tip(mlp, layer, cell))
+            markup += f'<rect {box} y="{top:.2f}em" height="{side:.2f}em" data-tip="{tip}"/>'
+            if layer == 0 and pitch > 0.85:
+                name = self.problem.input_names[cell]
+                name = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+                across = -side / 2 - 0.3
+                markup += text(name, 1.25 * (top + side / 2), "small end", 1.25 * across)
+        markup += (
+            f'<image {box} y="{-pitch * cells / 2:.2f}em" height="{pitch * cells:.2f}em" '
+            f'preserveAspectRatio="none" decoding="sync" pointer-events="none" '
+            f'href="data:image/png;base64,{_tiles(values)}"/>'
+        )
+        return diagram.group(diagram.xs[layer], diagram.middle, markup)
+
+    def _tip(self, mlp: core.MLP, layer: int, cell: int) -> str:
+        if layer == 0:
+            return self.problem.input_names[cell]
+        *weights, threshold = (significant(w, 3) for w in mlp.weights[layer - 1][cell].tolist())
+        name = f"layer {layer}, cell {cell + 1}"
+        if layer == len(mlp.weights):
+            name = f"output “{self.problem.output_names[cell]}”"
+        return f"{name}: weights {' '.join(weights)}; threshold {threshold}"
+
+
+def _tiles(values: Array) -> str:
+    """One PNG of a layer's tiles, one above the other. `values` has a column per unit."""
+    scaled = (values / np.maximum(abs(values).max(axis=0), 1)).T
+    if len(values) == _TILE:  # one input: fill the area under the unit's curve
+        heights, curves = np.linspace(-1, 1, _TILE)[:, None], scaled[:, None, :]
+        scaled = np.sign(curves) * (heights * (curves - heights) >= 0)
+    pixels = np.full((len(scaled), _TILE + _GAP, _TILE), _LEVELS, dtype=np.uint8)
+    shades = np.rint(_LEVELS * (1 + scaled.reshape(-1, _TILE, _TILE)))
+    pixels[:, _GAP // 2 : _GAP // 2 + _TILE] = shades[:, ::-1]
+    image, file = Image.fromarray(pixels.reshape(-1, _TILE)), io.BytesIO()
+    image.putpalette(_PALETTE, "RGBA")
+    image.save(file, "PNG")
+    return base64.b64encode(file.getvalue()).decode()

@@ -1,0 +1,127 @@
+"""One visitor's run: following its job, going on with it, and starting from a loaded network."""
+
+import bisect
+from dataclasses import dataclass, replace
+
+import streamlit as st
+
+import core
+from core.backprop import limits
+from ui import jobs, own_table
+from ui.backprop import fields
+from ui.backprop.training.fit import Scene
+from ui.backprop.training.job import Snapshot, training_job
+from ui.backprop.training.settings import SETTINGS
+from ui.backprop.training.setup import Setup
+from ui.settings import Values
+
+_LONG_SECONDS = 4
+_MORE_EPOCHS = 1000
+
+
+@dataclass(frozen=True)
+class Visit:
+    """What has been computed so far. The player begins at frame `start`."""
+
+    setup: Setup
+    key: str
+    epochs: list[int]
+    scene: Scene | None
+    snapshots: list[Snapshot]
+    diverged: str
+    status: str
+    start: int
+
+    @property
+    def total(self) -> int:
+        return len(self.epochs if self.status else self.snapshots)
+
+    def at(self, position: int) -> Snapshot:
+        return self.snapshots[min(position, len(self.snapshots) - 1)]
+
+
+@dataclass
+class _Further:
+    """After "Train further": the longer run's key, the epoch on screen, and what is known."""
+
+    key: str
+    epoch: int
+    known: list[Snapshot]
+
+
+def current_setup() -> Setup:
+    """A loaded network is kept for as long as the settings describe it."""
+    setup = Setup.of(SETTINGS.at_rest, own_table.current())
+    loaded, described = st.session_state.get("training-loaded", (None, None))
+    if described != _description(setup):
+        forget_loaded()
+        return setup
+    return replace(setup, loaded=loaded)
+
+
+def follow(slot: str = "training") -> Visit:
+    setup = current_setup()
+    key, epochs = setup.key, setup.frame_epochs()
+    further = st.session_state.get("training-further")
+    if further is None or further.key != key:
+        further = st.session_state["training-further"] = _Further(key, 0, [])
+    progress = jobs.follow(
+        slot,
+        training_job,
+        setup,
+        further.known,
+        key=key,
+        private=setup.is_private,
+        long=epochs[-1] * setup.seconds_per_epoch() > _LONG_SECONDS,
+        wait=0.1,
+    )
+    if progress.done:
+        further.known = []
+    items = progress.items
+    return Visit(
+        setup,
+        key,
+        epochs,
+        scene=next((item for item in items if isinstance(item, Scene)), None),
+        snapshots=[item for item in items if isinstance(item, Snapshot)],
+        diverged=next((item for item in items if isinstance(item, str)), ""),
+        status=progress.status("Training"),
+        start=bisect.bisect_left(epochs, further.epoch),
+    )
+
+
+def can_go_further(visit: Visit) -> bool:
+    at_limit = visit.epochs[-1] < visit.setup.epochs or visit.epochs[-1] == limits.PAGE_EPOCHS.high
+    return not (visit.diverged or at_limit)
+
+
+def go_further(visit: Visit, position: int) -> None:
+    epochs = visit.setup.epochs
+    SETTINGS.update(epochs=min(epochs + min(epochs, _MORE_EPOCHS), int(limits.PAGE_EPOCHS.high)))
+    further = _Further(current_setup().key, visit.at(position).epoch, visit.snapshots)
+    st.session_state["training-further"] = further
+
+
+def load(mlp: core.MLP) -> None:
+    """Start from `mlp`, or raise an `InputError` and change nothing."""
+    fields.check_size(mlp)
+    setup = Setup.of(SETTINGS.at_rest, own_table.current())
+    changes: Values = {
+        "hidden": mlp.shape[1:-1],
+        "activation": mlp.activation,
+        "steepness": mlp.steepness,
+        "features": setup.features_of(mlp),
+    }
+    setup = Setup.of(SETTINGS.at_rest | changes, own_table.current())
+    setup.problem().from_data_units(mlp)
+    SETTINGS.update(**changes)
+    st.session_state["training-loaded"] = mlp, _description(setup)
+
+
+def forget_loaded() -> None:
+    st.session_state.pop("training-loaded", None)
+
+
+def _description(setup: Setup) -> tuple[object, ...]:
+    data = setup.dataset, setup.table and setup.table.key, setup.task, setup.features
+    return *data, setup.hidden, setup.activation, setup.steepness
