@@ -2,14 +2,17 @@
 
 import streamlit as st
 
+import core
 from ui import layout
-from ui.panels import main_panel, panel, refusals
+from ui.network_files import load_button
+from ui.panels import main_panel, notice, panel, refusals
 from ui.selection import many_samples, one_sample
+from ui.selection.experiment import Experiment, remarks
 from ui.selection.fields import BIC as settings
 from ui.selection.fields import penalty_of, tabs
 from ui.selection.hypothesis_figures import penalty_verdict
 from ui.selection.running import offering, show_offered
-from ui.selection.teacher_fields import edit_button, teacher_controls
+from ui.selection.teacher_fields import as_edited, edit_button, teacher_controls
 
 layout.header(
     "Model selection",
@@ -37,6 +40,14 @@ def lab() -> None:
         edit_button(settings)
     with picture, refusals(), offering():
         (many_samples if studying else one_sample).show()
+        for text in remarks(settings.at_rest):
+            notice(text, "info")
+
+
+def use_as_teacher(network: core.Regressor) -> None:
+    changes = as_edited(network)
+    Experiment.of(settings.values | changes).check()
+    settings.update(**changes)
 
 
 @panel
@@ -52,6 +63,7 @@ def explanations() -> None:
         },
     )
     show_offered()
+    load_button("teacher-file", core.Regressor, use_as_teacher, "Load a network as the teacher")
     with st.expander("The equations"):
         st.latex(
             r"F_\theta(x) = \beta + \sum_{i=1}^k a_i\,\varphi(b_i + w_i^\top x) \qquad "

@@ -37,10 +37,11 @@ def check_hypotheses(
     teacher: Regressor, input_df: float | None = None, penalty: str | Penalty = "BIC"
 ) -> dict[str, Check]:
     """The four checks, by name. `input_df` is that of `draw_sample`."""
+    spectrum = gram_spectrum(teacher, input_df)
     return {
         "H-1": check_identifiable(teacher),
         "H-2": check_moment(input_df),
-        "H-3": check_independent(teacher, gram_spectrum(teacher, input_df)),
+        "H-3": check_independent(teacher, spectrum),
         "H-4": check_penalty(penalty),
     }
 

@@ -103,6 +103,17 @@ class Experiment:
         return {name: getattr(self, name) for name in names}
 
 
+def remarks(values: Values) -> Iterator[str]:
+    """What a visitor may not expect of these settings."""
+    written, k0 = teacher_of(values).k, Experiment.of(values).teacher.k
+    if k0 < written:
+        yield f"The teacher has {written} units, but its function needs only k⁰ = {k0}."
+    if k0 > values["max_units"]:
+        yield f"M is below k⁰ = {k0}, so k̂ cannot reach it."
+    if k0 < values["min_units"]:
+        yield "Set the fewest units to 0, or k̂ cannot reach k⁰."
+
+
 def download_sample(experiment: Experiment, n: int) -> None:
     def table() -> pd.DataFrame:
         x, y = experiment.sample(n)

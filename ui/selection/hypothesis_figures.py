@@ -16,7 +16,7 @@ _HEIGHT = 140
 _STATEMENTS = {
     "H-1": "The function must determine its units, up to their order, signs and splitting.",
     "H-2": "The inputs must have a sixth moment.",
-    "H-3": "The true units' derivatives must be linearly independent (a numerical check, not a proof).",
+    "H-3": "The units' derivatives must be linearly independent (a numerical check, not a proof).",
     "H-4": "A unit's price must grow without limit, but more slowly than n.",
 }
 _SUBJECTS = {"H-1": "identifiable", "H-2": "light tails", "H-3": "independence", "H-4": "penalty"}

@@ -1,10 +1,9 @@
 """The BIC page's view of a study: how often each criterion finds k⁰."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 import numpy as np
-import pandas as pd
 
 import core
 from core.arrays import Array
@@ -39,9 +38,9 @@ def show() -> None:
         total=replicates,
         caption=f"The teacher has k⁰ = {experiment.teacher.k}. Bands are 95% confidence intervals.",
     )
+    offer(partial(_take_away, experiment, progress.items if progress.done else []), progress.done)
     if not progress.items:
         board("study", status="" if progress.done else "Fitting the first samples…")
-        offer(None)
         return
     criteria = criteria_of(settings.values)
     study = core.Study.combine(progress.items).rescored(criteria)
@@ -52,10 +51,6 @@ def show() -> None:
         for row, (name, penalty) in enumerate(criteria.items())
     ]
     board("study", *charts)
-    if not progress.done:
-        offer(None)
-    elif not settings.dragging:
-        offer(partial(_take_away, experiment, study, shares), (progress.key, len(study.replicates)))
 
 
 def _shares_chart(name: str, penalty: core.Penalty, shares: Mapping[str, Array]) -> Chart:
@@ -79,27 +74,35 @@ def _shares_chart(name: str, penalty: core.Penalty, shares: Mapping[str, Array])
     return Chart(f"shares-{name}", label, bands + lines, axes, 205, span=4, note=note)
 
 
-def _take_away(experiment: Experiment, study: core.Study, shares: pd.DataFrame) -> None:
-    values, count = settings.at_rest, len(study.replicates)
+def _take_away(experiment: Experiment, batches: Sequence[core.Study]) -> None:
+    """`batches` is empty while the study runs."""
+    values = settings.at_rest
+    study = core.Study.combine(batches).rescored(criteria_of(values)) if batches else None
+    board("study-tables", *([_shares_table(study)] if study else []))
+    count = len(study.replicates) if study else values["replicates"]
+    layout.reproduce(
+        f"{experiment.study_code(values['sizes'], count)}"
+        f'study = study.rescored(core.PENALTIES | {{"{FAMILY}": {penalty_code(values, FAMILY)}}})\n'
+        "print(study.shares())"
+    )
+    if study:
+        layout.download_csv("Download every k̂ as CSV", "study.csv", lambda: study.table)
+
+
+def _shares_table(study: core.Study) -> Table:
     limits = [(name, f"{name}_low", f"{name}_high") for name in ("below", "at", "above")]
     rows: list[list[Cell]] = [
         [f"{CRITERIA[row['criterion']]}, n = {row['n']:,}"]
         + [Rounded(row[name], 2) for names in limits for name in names]
-        for row in shares.to_dict("records")
+        for row in study.shares().to_dict("records")
     ]
     columns = [text for name, *_ in limits for text in _headings(_OUTCOMES[name][0])]
     note = (
         f"Of the fits, {study.converged.mean():.0%} converged and "
         f"{study.at_bound.mean():.0%} touch the bound."
     )
-    title = f"Shares of {count:,} samples, with 95% Wilson intervals"
-    board("study-tables", Table("shares", title, ["Criterion", *columns], rows, note=note))
-    layout.reproduce(
-        f"{experiment.study_code(study.sizes, count)}"
-        f'study = study.rescored(core.PENALTIES | {{"{FAMILY}": {penalty_code(values, FAMILY)}}})\n'
-        "print(study.shares())"
-    )
-    layout.download_csv("Download every k̂ as CSV", "study.csv", lambda: study.table)
+    title = f"Shares of {len(study.replicates):,} samples, with 95% Wilson intervals"
+    return Table("shares", title, ["Criterion", *columns], rows, note=note)
 
 
 def _headings(outcome: str) -> tuple[str, str, str]:

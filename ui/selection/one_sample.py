@@ -9,7 +9,7 @@ import streamlit as st
 import core
 from ui import jobs, layout
 from ui.board import board
-from ui.panels import notice
+from ui.network_files import save_button
 from ui.player import Frame, player, position_of
 from ui.selection import sample_figures as figures
 from ui.selection.experiment import QUICK_WORK, Experiment, download_sample, path_job
@@ -88,13 +88,9 @@ def show() -> None:
         status = "Release the slider to refit."
     charts = path.charts(min(index, len(path.choices) - 1)) if path.choices else []
     board("sample", *charts, status=status, on_pick=_view_picked)
-    if experiment.teacher.k > experiment.max_units:
-        notice(f"M is below k⁰ = {experiment.teacher.k}, so k̂ cannot reach it.", "info")
 
-    if not arrived:
-        offer(None)
-    elif not settings.dragging:
-        offer(partial(_take_away, experiment, path.choices[index]), (progress.key, index))
+    choice = path.choices[index] if arrived else None
+    offer(partial(_take_away, experiment, sizes[index], choice), arrived)
 
 
 def _view_picked(event: Event) -> None:
@@ -103,13 +99,15 @@ def _view_picked(event: Event) -> None:
     settings.update(k="best" if k == settings["k"] else k)
 
 
-def _take_away(experiment: Experiment, choice: core.Selection) -> None:
+def _take_away(experiment: Experiment, n: int, choice: core.Selection | None) -> None:
     values = settings.at_rest
-    board("sample-tables", score_table(choice))
+    board("sample-tables", *([score_table(choice)] if choice else []))
     layout.reproduce(
-        f"{experiment.path_code(choice.n)}"
+        f"{experiment.path_code(n)}"
         f"choice = choice.rescored({penalty_code(values, values['penalty'])})\n"
         "print(choice.k_hat, choice.table, sep='\\n')"
     )
     with st.container(horizontal=True):
-        download_sample(experiment, choice.n)
+        download_sample(experiment, n)
+        if choice:
+            save_button(choice.model, f"network-k{choice.k_hat}-n{n}.json")

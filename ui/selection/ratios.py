@@ -53,9 +53,10 @@ def show() -> None:
     batches = dict(zip(experiments, zip(*progress.items, strict=True), strict=False))
     studies = {bound: core.Study.combine(parts) for bound, parts in batches.items()}
     bound, n = settings["bound"], settings["n"]
-    if bound not in studies or n not in sizes or len(studies[bound].replicates) < 2:
+    finished = studies if progress.done else {}
+    offer(partial(_take_away, base, sizes, finished), progress.done)
+    if not studies or len(studies[bound].replicates) < 2:
         board("ratios", status="" if progress.done else "Fitting the first samples…")
-        offer(None)
         return
     tables = {each: core.ratio_table(study) for each, study in studies.items()}
     d = base.teacher.d
@@ -65,11 +66,6 @@ def show() -> None:
         _means(tables, d, bound, n),
         _rejections(tables, d, bound),
     )
-    if progress.done:
-        key = (progress.key, len(progress.items))
-        offer(partial(_take_away, experiments[bound], studies[bound], studies), key)
-    else:
-        offer(None)
 
 
 def _inside_their_bounds(base: Experiment, bounds: Sequence[float]) -> dict[float, Experiment]:
@@ -132,14 +128,20 @@ def _rejections(tables: Mapping[float, pd.DataFrame], d: int, bound: float) -> T
 
 
 def _take_away(
-    experiment: Experiment, study: core.Study, studies: Mapping[float, core.Study]
+    experiment: Experiment, sizes: Sequence[int], studies: Mapping[float, core.Study]
 ) -> None:
+    """`studies` is empty while they run."""
+    study = studies.get(experiment.bound)
+    count = len(study.replicates) if study else settings["replicates"]
     layout.reproduce(
-        f"{experiment.study_code(study.sizes, len(study.replicates))}"
+        f"{experiment.study_code(sizes, count)}"
         "ratios = study.likelihood_ratios()\n"
         "print(core.ratio_table(study))"
     )
-    layout.download_csv("Download every ratio as CSV", "ratios.csv", partial(_all_ratios, studies))
+    if studies:
+        layout.download_csv(
+            "Download every ratio as CSV", "ratios.csv", partial(_all_ratios, studies)
+        )
 
 
 def _all_ratios(studies: Mapping[float, core.Study]) -> pd.DataFrame:

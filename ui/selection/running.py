@@ -50,11 +50,11 @@ def follow_study(
     return progress
 
 
-def offer(take_away: Callable[[], None] | None, key: object = None) -> None:
-    """Give the panel below its content. It is redrawn when `key` or a setting changes."""
-    if st.session_state.get("offered-key") != key:
+def offer(take_away: Callable[[], None] | None, complete: bool = True) -> None:
+    """Give the panel below its content. It is redrawn when a setting or `complete` changes."""
+    if st.session_state.get("offered-complete", complete) != complete:
         panels.touch()
-    st.session_state["offered"], st.session_state["offered-key"] = take_away, key
+    st.session_state["offered"], st.session_state["offered-complete"] = take_away, complete
 
 
 @contextmanager
@@ -69,5 +69,6 @@ def offering() -> Iterator[None]:
 
 
 def show_offered() -> None:
-    if take_away := st.session_state.get("offered"):
-        take_away()
+    with st.container():  # so that what follows keeps its place, and its folds stay open
+        if take_away := st.session_state.get("offered"):
+            take_away()

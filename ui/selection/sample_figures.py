@@ -39,7 +39,7 @@ class Slice:
     @property
     def x_axis(self) -> Spec:
         title = "input x" if self.teacher.d == 1 else f"input {self.along + 1}, the others at 0"
-        return axis(title, (-REACH, REACH))
+        return axis(title, (-REACH, REACH), dtick=2)
 
 
 @lru_cache(maxsize=32)

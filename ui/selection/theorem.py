@@ -25,12 +25,12 @@ from ui.selection.teacher_fields import as_edited, teacher_code, teacher_of
 from ui.settings import Values
 from ui.views import Markup, Table
 
-_SOUND = ("teacher", "activation", "input_df", "penalty", "max_units", "bound", "eta")
+_SOUND = ("teacher", "activation", "input_df", "penalty", "c", "alpha", "max_units", "bound", "eta")
 PRESETS: dict[str, Values] = {
     "Break H-1": as_edited(core.Regressor(0, [1, -0.5], [0.5, -0.5], [2, -2])),
     "Break H-2": {"input_df": "4"},
     "Break H-3": as_edited(core.Regressor(0, [1, 0.5], [0.5, 0.5], [2, 2])),
-    "Break H-4": {"penalty": "AIC"},
+    "Break H-4": {"penalty": "AIC", "c": 1.0, "alpha": 0.0},
     "Mend all": {},
 }
 _MOMENT_SIZES = np.unique(np.geomspace(10, 100_000, 120).astype(int))
@@ -67,7 +67,7 @@ def show() -> None:
     progress = jobs.follow(SLOT, evidence_job, teacher, input_df, key=key, long=heavy, wait=0.2)
     if not progress.items:
         board("hypotheses", status=progress.status("Checking"))
-        offer(None)
+        offer(partial(_take_away, values, {}), complete=False)
         return
     evidence = progress.items[0]
     checks = {
@@ -84,7 +84,7 @@ def show() -> None:
         figures.spectrum_chart(evidence.spectrum, checks["H-3"]),
         figures.penalty_chart(penalty, checks["H-4"]),
     )
-    offer(partial(_take_away, values, checks), progress.key)
+    offer(partial(_take_away, values, checks))
 
 
 def _theorem(experiment: Experiment, checks: Mapping[str, Check]) -> Markup:
@@ -117,7 +117,8 @@ def _take_away(values: Values, checks: Mapping[str, Check]) -> None:
     query = BIC.write_link(defaults | shared | {"study": True, "n": defaults["n"]})
     site.link("bic", "See what k̂ does with these settings", query)
     rows = [[name, check.verdict, check.finding] for name, check in checks.items()]
-    board("checks", Table("checks", "The checks", ["Hypothesis", "Verdict", "Finding"], rows))
+    table = Table("checks", "The checks", ["Hypothesis", "Verdict", "Finding"], rows)
+    board("checks", *([table] if rows else []))
     layout.reproduce(
         f"{teacher_code(teacher_of(values))}"
         f"checks = core.check_hypotheses(teacher, input_df={input_df_of(values)}, "

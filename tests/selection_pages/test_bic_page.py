@@ -1,0 +1,151 @@
+import io
+import re
+
+import numpy as np
+import pandas as pd
+
+import core
+from ui.numbers import fixed
+from ui.selection.sample_figures import GRID
+
+WATCH = """() => {
+  window.seen = {titles: new Set(), bars: new Set(), waited: false};
+  const look = () => {
+    seen.titles.add(document.querySelector('[data-view="fit"] .title').textContent);
+    seen.bars.add(document.querySelector('[data-view="scores"] .barlayer path').getAttribute('d'));
+    seen.waited ||= Boolean(document.querySelector('[data-waiting]'));
+    requestAnimationFrame(look);
+  };
+  look();
+}"""
+SMALL_STUDY = "/bic?study=true&teacher=bump&max_units=3&sizes=25,100,400&replicates=30"
+
+
+def caption(lab):
+    return lab.page.locator(".player .caption").inner_text()
+
+
+def assert_shows(lab, choice, k=None):
+    assert caption(lab) == f"n = {choice.n:,}: k̂ = {choice.k_hat}"
+    inputs = np.outer(GRID, np.eye(choice.d)[0])
+    np.testing.assert_allclose(lab.traces("fit")[2]["y"], choice.predict(inputs, k), atol=1e-5)
+    penalties, shortfalls = (np.array(bars["y"]) for bars in lab.traces("scores")[:2])
+    np.testing.assert_allclose(penalties + shortfalls, choice.scores - choice.log_likelihood.max())
+    assert lab.traces("trace")[1]["y"][-1] == choice.k_hat
+
+
+def upload(lab, content):
+    file = {"name": "net.json", "mimeType": "application/json", "buffer": content}
+    lab.page.get_by_test_id("stExpander").last.scroll_into_view_if_needed()
+    lab.settle().page.locator("input[type=file]").set_input_files(file)
+
+
+def test_python_and_the_downloads_give_what_is_on_screen(visit):
+    lab = visit("/bic?teacher=cross-2d&max_units=3&n=200&seed=2&c=0.5&alpha=0.3&input_df=8")
+    names = lab.run_python_sample()
+    choice = names["choice"]
+    assert choice.penalty == core.Penalty(0.5, 0.3)
+    assert_shows(lab, choice)
+    scores = [cells[4] for cells in lab.table("score-table").values()]
+    assert scores == [fixed(score, 1) for score in choice.scores]
+    table = lab.download(lab.view("score-table").get_by_role("button", name="CSV"))
+    np.testing.assert_allclose(pd.read_csv(io.BytesIO(table)).RSS, choice.rss)
+    rows = lab.download(lab.page.get_by_role("button", name="Download the sample"))
+    np.testing.assert_allclose(pd.read_csv(io.BytesIO(rows)), np.c_[names["x"], names["y"]])
+    assert b"<svg" in lab.download(lab.view("fit").get_by_role("button", name="SVG"))
+
+
+def test_n_plays_to_the_end_and_lives_in_the_link(visit):
+    lab = visit("/bic?n=12500&max_units=4")
+    lab.page.get_by_role("button", name="Play").click()
+    lab.page.wait_for_url(re.compile("n=20000"))
+    assert caption(lab.settle()) == "n = 20,000: k̂ = 3"
+    lab.page.get_by_role("slider", name="Sample size n").fill("7")
+    assert lab.settle().page.url.endswith("n=45")
+    assert len(lab.traces("fit")[0]["x"]) == 45
+    assert caption(lab.set("seed", 1)).startswith("n = 45:")
+    lab.page.go_back()
+    lab.page.go_back()
+    lab.page.get_by_text("n = 20,000: k̂").wait_for()
+
+
+def test_the_penalty_rescores_under_the_hand_without_refitting(visit):
+    lab = visit("/bic?n=3200&max_units=4")
+    lab.page.evaluate(WATCH)
+    lab.drag(lab.page.get_by_role("slider", name="Exponent α"), 0.2, 0.99, release=False)
+    assert lab.page.evaluate("seen.bars.size") > 3
+    lab.page.mouse.up()
+    assert "H-4 fails" in lab.settle().text()
+    assert lab.page.locator(".h4-verdict li.fails").inner_text() == "✗ pn(k) / n → 0"
+    assert all("3,200 points" in title for title in lab.page.evaluate("[...seen.titles]"))
+    assert not lab.page.evaluate("seen.waited")
+    choice = lab.run_python_sample()["choice"]
+    assert (choice.k_hat, choice.penalty.alpha) == (1, 1.2)
+    assert_shows(lab, choice)
+
+
+def test_any_k_can_be_viewed_from_the_list_or_by_its_bar(visit):
+    lab = visit("/bic?max_units=4&estimate_sigma=true").set("k", 1)
+    choice = lab.run_python_sample()["choice"]
+    assert_shows(lab, choice, k=1)
+    bars = lab.view("scores").locator(".nsewdrag")
+    bars.click(position={"x": 0.88 * bars.bounding_box()["width"], "y": 50}, force=True)
+    assert_shows(lab.settle(), choice, k=4)
+
+
+def test_a_teacher_can_be_drawn_edited_and_refused(visit):
+    lab = visit("/bic?teacher=random&teacher_k=2&teacher_seed=4&max_units=2")
+    lab.click("Edit this teacher")
+    assert lab.run_python_sample()["teacher"] == core.random_teacher(2, 1, 4)
+    assert "which have 1, 2 and 2" in lab.set("a", "1").text()
+    assert "outside the bound" in lab.set("b", "0").set("w", "50").text()
+    assert "Reproduce in Python" not in lab.text()
+    np.testing.assert_allclose(
+        np.ptp(lab.set("w", "3").traces("fit")[1]["y"]), 2 * np.tanh(9.6), rtol=1e-5
+    )
+
+
+def test_the_chosen_network_saves_and_loads_back_as_the_teacher(visit):
+    lab = visit("/bic?teacher=bump&max_units=2&n=400")
+    model = lab.run_python_sample()["choice"].model
+    saved = lab.download(lab.page.get_by_role("button", name="Save the network"))
+    assert core.load_network(saved) == model
+    steep = core.network_to_json(core.Regressor(0, [1], [0], [99])).encode()
+    for content, reason in ((saved[:-20], "was not loaded"), (steep, "outside the bound")):
+        upload(lab, content)
+        lab.page.get_by_text(reason).wait_for()
+        assert "teacher=bump" in lab.settle().page.url
+    upload(lab, saved)
+    lab.field("w").wait_for()
+    assert lab.settle().run_python_sample()["teacher"] == model
+
+
+def test_a_link_starts_a_study_that_python_repeats(visit):
+    lab = visit(SMALL_STUDY).set("alpha", 0)
+    study = lab.run_python_sample()["study"]
+    for name, shares in study.shares().groupby("criterion"):
+        lines = {trace["name"]: trace["y"] for trace in lab.traces(f"shares-{name}")}
+        for label, column in {"k̂ < k⁰": "below", "k̂ = k⁰": "at", "k̂ > k⁰": "above"}.items():
+            assert lines[label] == shares[column].tolist()
+    assert lab.traces("shares-family")[-1]["y"] == lab.traces("shares-AIC")[-1]["y"]
+    rows = lab.download(lab.page.get_by_role("button", name="Download every k̂"))
+    assert pd.read_csv(io.BytesIO(rows)).k_hat.tolist() == study.table.k_hat.tolist()
+
+
+def test_a_study_fills_in_and_keeps_its_samples_when_cancelled(visit):
+    lab = visit("/bic?study=true&replicates=1500&seed=77", settle=False)
+    lab.view("shares-BIC").wait_for(timeout=90_000)
+    lab.click("Cancel")
+    done = int(re.search(r"Cancelled at (\d+) of 1,500", lab.text())[1])
+    study = lab.run_python_sample()["study"]
+    assert len(study.replicates) == done > 0
+    assert lab.traces("shares-BIC")[-1]["y"] == (study.k_hat() == 3).mean(axis=0).tolist()
+    lab.page.get_by_role("button", name="Run again").click()
+    lab.page.get_by_text("Fitting:").wait_for()
+
+
+def test_the_tabs_change_the_view_and_too_much_work_is_refused(visit):
+    lab = visit("/bic?max_units=3&replicates=2000&sizes=20000,19000,18000,17000,16000,15000")
+    lab.page.get_by_text("Many samples", exact=True).click()
+    assert "a shared server allows" in lab.settle().text()
+    assert "study=true" in lab.page.url

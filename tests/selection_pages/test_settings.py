@@ -1,0 +1,100 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import core
+from tests.harness import run_sample
+from ui.selection.experiment import QUICK_WORK, Experiment, path_job
+from ui.selection.fields import BIC, penalty_of
+from ui.selection.sample_figures import cloud, slice_of, units_chart
+from ui.selection.scores import score_bars
+from ui.selection.teacher_fields import as_edited, teacher_code, teacher_of
+from ui.widget import to_json
+
+
+def read(**query):
+    values, notices = BIC.read_link({name: str(value) for name, value in query.items()})
+    assert notices == []
+    return values
+
+
+@settings(derandomize=True, deadline=None, max_examples=30)
+@given(st.integers(1, 10), st.integers(1, 20), st.sampled_from(["tanh", "logistic"]))
+def test_a_teacher_survives_its_link_and_its_python(k, d, activation):
+    teacher = core.random_teacher(k, d, 5, activation)
+    assert teacher_of(read(**BIC.write_link(read() | as_edited(teacher)))) == teacher
+    assert run_sample(f"import core\n{teacher_code(teacher)}")["teacher"] == teacher
+
+
+def test_links_use_the_names_of_the_python_arguments():
+    values = read(beta=0, a="1,-1", b="0,1", w="1 2,2 -1", c=2, alpha=0.4)
+    assert teacher_of(values) == core.Regressor(0, [1, -1], [0, 1], [[1, 2], [2, -1]])
+    assert penalty_of(values) == core.Penalty(c=2, alpha=0.4)
+    assert BIC.write_link(read(teacher="bump", penalty="AIC")) == {
+        "teacher": "bump",
+        "penalty": "AIC",
+    }
+
+
+@pytest.mark.parametrize(
+    ("query", "reason"),
+    [
+        ({"a": "1,nan"}, "“nan” must be a number"),
+        ({"a": "1 2"}, "separated by commas"),
+        ({"a": ""}, "count of numbers"),
+        ({"w": "1 2,3"}, "as many numbers"),
+        ({"b": ",".join("1" * 11)}, "from 1 to 10"),
+        ({"sizes": "50,1e9"}, "from 20 to 20,000"),
+        ({"sigma": "0"}, "from 0.01"),
+    ],
+)
+def test_bad_values_are_refused_with_the_cause(query, reason):
+    values, (notice,) = BIC.read_link(query)
+    assert reason in notice
+    assert values == read()
+
+
+@pytest.mark.parametrize("name", core.TEACHERS)
+def test_presets_fit_the_quick_lane_and_their_studies_are_allowed(name):
+    values = read(teacher=name)
+    experiment = Experiment.of(values)
+    experiment.check()
+    experiment.check_work(values["sizes"], 1000)
+    assert experiment.work(experiment.path_sizes) <= QUICK_WORK
+
+
+def test_the_widest_teacher_starts_at_a_size_that_can_fit_it():
+    values = read(teacher="random", d=20, teacher_k=1, max_units=2, estimate_sigma=True)
+    assert next(path_job(Experiment.of(values))).n == 28
+
+
+def test_bars_end_at_the_scores():
+    choice = core.select_hidden_units(*core.draw_sample(core.TEACHERS["bump"], 80), min_units=0)
+    for penalty in ("BIC", core.Penalty(0), core.Penalty(1000, 2)):
+        scored = choice.rescored(penalty)
+        chart = score_bars(scored)
+        ends = chart.data[0]["y"] + chart.data[1]["y"]
+        np.testing.assert_allclose(ends, scored.scores - scored.log_likelihood.max())
+        assert chart.layout["yaxis"]["range"][0] < ends.max()
+        assert chart.data[3]["text"].index("<b>k̂</b>") == scored.k_hat
+
+
+def test_a_slice_keeps_the_noise_and_a_large_cloud_its_place():
+    experiment = Experiment.of(read(teacher="pair-5d"))
+    (x, y), teacher, view = experiment.sample(20_000), experiment.teacher, slice_of(experiment, 3)
+    on_slice = teacher.predict(x * [0, 0, 0, 1, 0])
+    np.testing.assert_allclose(view.y - on_slice, y - teacher.predict(x), atol=1e-5)
+    shades = cloud(np.full(500, 1.0), np.full(500, -0.7), (-2, 2))
+    ((row, column),) = np.argwhere(shades["z"])
+    assert abs(shades["x0"] + column * shades["dx"] - 1) <= shades["dx"] / 2
+    assert abs(shades["y0"] + row * shades["dy"] + 0.7) <= shades["dy"] / 2
+
+
+def test_units_turn_on_their_lines():
+    experiment = Experiment.of(read(teacher="folds-2d"))
+    teacher, constant = experiment.teacher, core.random_teacher(0, 2)
+    chart = units_chart(slice_of(experiment, 0), constant)
+    ends = np.c_[chart.data[0]["x"], chart.data[0]["y"]].reshape(teacher.k, 3, 2)[:, :2]
+    np.testing.assert_allclose(np.vecdot(ends, teacher.w[:, None]).T + teacher.b, 0, atol=1e-4)
+    assert to_json(chart.describe())
