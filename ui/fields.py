@@ -48,7 +48,7 @@ class Number(Field):
         return repr(float(value) + 0.0).removesuffix(".0")
 
     def describe(self) -> dict[str, Any]:
-        return super().describe() | {"whole": self.allowed.whole}
+        return super().describe() | vars(self.allowed)
 
 
 @dataclass(frozen=True)

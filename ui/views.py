@@ -30,12 +30,16 @@ SERIES = tuple(f"var(--series-{number})" for number in range(1, 8))
 
 @dataclass(frozen=True)
 class View:
-    """`key` is unique on the page and names downloads. `span` is a width in twelfths."""
+    """`key` is unique on the page and names downloads. `span` is a width in twelfths.
+
+    On a phone, views fill the width, except that `paired` ones sit two by two.
+    """
 
     key: str
     title: str
     _: KW_ONLY
     span: int = 12
+    paired: bool = False
     note: str = ""
 
     def describe(self) -> Spec:

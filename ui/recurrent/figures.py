@@ -41,7 +41,7 @@ def u_histogram(now: Summary, law: core.MeanField, pinned: Summary | None = None
     layout = {"xaxis": axis("potential u", (-reach, reach)), "yaxis": axis("density", (0, top))}
     outside = 1 - now.u_shares.sum()
     title = f"Potentials u ({outside:.0%} off the axis)" if outside > 0.01 else "Potentials u"
-    return Chart("potentials", title, data, layout, _HEIGHT, span=4)
+    return Chart("potentials", title, data, layout, _HEIGHT, span=4, paired=True)
 
 
 def x_histogram(now: Summary, law: core.MeanField, pinned: Summary | None = None) -> Chart:
@@ -51,7 +51,7 @@ def x_histogram(now: Summary, law: core.MeanField, pinned: Summary | None = None
         data.append(_outline(X_EDGES, pinned.x_shares))
     top = _ceiling(data, usual=13)
     layout = {"xaxis": axis("activation x", (0, 1)), "yaxis": axis("density", (0, top))}
-    return Chart("activations", "Activations x", data, layout, _HEIGHT, span=4)
+    return Chart("activations", "Activations x", data, layout, _HEIGHT, span=4, paired=True)
 
 
 def transfer_function(now: Summary, pinned: Summary | None) -> Chart:

@@ -94,6 +94,7 @@ class Card {
     const patch = over?.kind === "Patch" ? over : null;
     this.shown = over?.kind === this.view.kind ? over : this.view;
     this.node.style.setProperty("--span", this.view.span);
+    this.node.classList.toggle("paired", this.view.paired);
     this.node.classList.toggle("narrow", this.view.span <= 4);
     setLabel(this.title, patch?.title ?? this.shown.title);
     setLabel(this.note, patch?.note ?? this.shown.note);

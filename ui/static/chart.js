@@ -113,13 +113,13 @@ export class Chart {
       ...withColours(this.view.layout),
       margin: Object.fromEntries(margins.map(([side, size]) => [side, size * scale])),
       width: this.width,
-      height: this.view.height * scale,
+      height: this.height,
     };
     return { data: withColours(this.view.data), layout, config: CONFIG };
   }
 
   draw() {
-    this.width = this.plot.clientWidth;
+    [this.width, this.height] = [this.plot.clientWidth, this.plot.clientHeight];
     if (!window.Plotly || !this.width) return;
     Plotly.react(this.plot, this.figure());
     this.plot.dispatchEvent(new Event("redrawn", { bubbles: true }));

@@ -7,7 +7,8 @@ let nextId = 0;
 // Each builder returns the nodes that follow the label, and show(text) to display a value.
 const BUILDERS = {
   Number(field, id, edit) {
-    const box = element("input", { id, type: "number", step: field.whole ? 1 : "any" });
+    const { low: min, high: max, whole } = field;
+    const box = element("input", { id, type: "number", min, max, step: whole ? 1 : "any" });
     box.onchange = () => edit(box.value);
     return { nodes: [box], show: (text) => showUnlessTyping(box, text) };
   },
