@@ -9,6 +9,7 @@ from ui.panels import main_panel, panel, refusals
 from ui.recurrent import figures
 from ui.recurrent.experiment import Experiment, affordable_for_sweeps, sweep_job, sweep_places
 from ui.recurrent.fields import ENSEMBLE as settings
+from ui.recurrent.fields import shared_query
 from ui.recurrent.live import summary_or_status
 
 MOST_ROWS_TO_DOWNLOAD = 100_000
@@ -69,6 +70,7 @@ def explanations() -> None:
             "Two states, which the mean field misses": {"theta_bar": 1, "sigma_j": 0.5, "j_bar": 2},
         },
     )
+    site.link("dynamics", "One network at these settings", shared_query(settings.at_rest))
     with st.expander("The equations"):
         st.latex(
             r"u_i(t) = \sum_j J_{ij}\,x_j(t-1) - \theta_i \qquad "
