@@ -9,6 +9,7 @@ from ui.board import board
 from ui.dynamics import network_figures, phase_figures, studies, study_figures
 from ui.dynamics.fields import DYNAMICS as settings
 from ui.dynamics.fields import PRESETS, without_gain
+from ui.dynamics.framing import frame
 from ui.dynamics.watch import Watch, loss_or_status, portrait_or_status
 from ui.panels import main_panel, panel, refusals
 from ui.recurrent.fields import shared_query
@@ -31,25 +32,27 @@ def lab() -> None:
             folded=("sigma_theta", "j_bar", "n_neurons", "steps", "t_m"),
         )
         if site.chosen_controls() is None:
-            with st.container(horizontal=True, gap="xsmall"):
+            with st.container(horizontal=True, gap="xsmall", key="dynamics-presets"):
                 for label, values in PRESETS.items():
-                    st.button(label, on_click=settings.update, kwargs=values)
+                    st.button(label, on_click=settings.update, kwargs=values, width="stretch")
     with picture, refusals():
         watch = Watch.of(settings.values)
+        if not (settings.dragging or site.presenting()):
+            studies.follow_diagram(watch.net)  # a head start: it is ready when its panel asks
         now = portrait_or_status(watch, dragging=settings.dragging)
         loss = loss_or_status(watch, Watch.of(settings.at_rest))
         if isinstance(now, str):
             board("network", status=now)
             return
-        held = st.session_state.get("return-limits") if settings.dragging else None
-        limits = st.session_state["return-limits"] = network_figures.return_limits(now, held)
+        framing = frame(now, st.session_state.get("framing"), dragging=settings.dragging)
+        st.session_state["framing"] = framing
         board(
             "network",
             network_figures.summary(now, loss, watch.steps),
-            network_figures.spectrum(now),
-            network_figures.return_map(now, limits),
+            network_figures.spectrum(now, framing.eigenvalues),
+            network_figures.return_map(now, framing.means),
             network_figures.activity(now),
-            network_figures.traces(now),
+            network_figures.traces(now, framing.neurons),
         )
 
 
@@ -61,15 +64,14 @@ def go_there(event: Event) -> None:
 def phases() -> None:
     st.subheader("Where large networks turn chaotic", anchor=False)
     net = Watch.of(settings.at_rest).net
+    plane, top = studies.follow_diagram(net), studies.top_gain(net)
     infinite = replace(without_gain(net), n_neurons=2)  # the theory ignores N: share the job
-    tops = studies.top_gain(net), studies.top_threshold(net)
-    plane = jobs.follow("phases", studies.diagram_job, replace(infinite, theta_bar=0), *tops)
-    along = jobs.follow("section", studies.section_job, infinite, tops[0])
+    along = jobs.follow("section", studies.section_job, infinite, top)
     section = along.items[0] if along.items else None
     views: list[View] = []
     if plane.items:
         views.append(phase_figures.diagram(plane.items[0], net))
-        views.append(phase_figures.branches(section, net, tops[0]))
+        views.append(phase_figures.branches(section, net, top))
         views.append(phase_figures.reading(net, section))
     board("phases", *views, status=plane.status("Solving the mean field"), on_pick=go_there)
 
@@ -94,7 +96,7 @@ def sensitivity() -> None:
 
 @panel
 def ensemble() -> None:
-    st.subheader("The ensemble settles; its members need not", anchor=False)
+    st.subheader("The ensemble against its members", anchor=False)
     watch, t_m = Watch.of(settings.at_rest), settings.at_rest["t_m"]
     members = jobs.follow("settling", studies.settling_job, watch.net, watch.seed)
     any_size = replace(watch.net, n_neurons=2)
@@ -118,7 +120,7 @@ def explanations() -> None:
         {
             "At the bifurcation: undecided": {"g": 3.770},
             "A locked cycle": {"g": 4.5, "seed": 28},
-            "A first-order transition": {"g": 10, "theta_bar": 0.39},
+            "A first-order transition": {"g": 10, "theta_bar": 0.38},
             "No critical gain": {"theta_bar": 0.6},
             "A bistable mean": {"theta_bar": 1, "sigma_j": 0.5, "j_bar": 2},
             "An alternating mean": {"theta_bar": -1, "j_bar": -3},

@@ -8,7 +8,7 @@ import core
 from core.arrays import Array
 from core.recurrent.limits import NETWORK
 from ui import site
-from ui.dynamics.fields import reach
+from ui.dynamics.framing import Limits
 from ui.dynamics.watch import Portrait
 from ui.exports import Cell
 from ui.numbers import Measured, Rounded, fixed
@@ -26,8 +26,6 @@ from ui.views import (
     line,
     points,
 )
-
-Limits = tuple[float, float]
 
 _CIRCLE = np.exp(2j * np.pi * np.linspace(0, 1, 73))
 _FINEST_ERROR = 1e-4
@@ -54,16 +52,16 @@ def activity(now: Portrait) -> Chart:
     times, size = _times(now), now.watch.net.n_neurons
     shades = (255 * now.last_states.T).round().astype(np.uint8)
     data = [shading(shades, times, np.arange(size))]
-    layout = {"xaxis": _time_axis(times), "yaxis": axis("neuron", (-0.5, size - 0.5))}
+    layout = {"xaxis": _time_axis(times), "yaxis": axis("neuron", (-0.5, size - 0.5), nticks=3)}
     key = line([None], [None], SIMULATION, "active, x = 1") | {"fill": "toself"}
     return Chart("activity", "Every neuron", [*data, key], layout, _height(215), span=6)
 
 
-def traces(now: Portrait) -> Chart:
+def traces(now: Portrait, neurons: Array) -> Chart:
     times = _times(now)
     data = [
         line(times, now.last_states[:, neuron], SERIES[colour], f"neuron {neuron}", width=1.2)
-        for neuron, colour in zip(now.traced, (0, 2, 3), strict=False)
+        for neuron, colour in zip(neurons, (0, 2, 3), strict=False)
     ]
     data.append(line(times, now.last_states.mean(axis=1), TEXT, "mean activity m"))
     layout = {"xaxis": _time_axis(times), "yaxis": axis("activation x", (-0.03, 1.03))}
@@ -78,21 +76,15 @@ def return_map(now: Portrait, limits: Limits) -> Chart:
         line(limits, limits, MUTED, "no change", dash="dot", width=1),
         points(m, after, SIMULATION, "simulation", size=7 if period else 3),
     ]
-    layout = {"xaxis": axis("m(t)", limits), "yaxis": axis("m(t + 1)", limits)}
+    layout = {
+        "xaxis": axis("m(t)", limits, nticks=4),
+        "yaxis": axis("m(t + 1)", limits, nticks=4),
+        "margin": {"l": 62},
+    }
     return Chart("return-map", "Return map of the mean", data, layout, _height(290), span=4)
 
 
-def return_limits(now: Portrait, held: Limits | None) -> Limits:
-    """A window on the mean activity: `held`, for as long as the points stay inside it."""
-    low, high = now.last_means.min(), now.last_means.max()
-    if held and held[0] < low and high < held[1]:
-        return held
-    centre = round(20 * (low + high) / 2) / 20
-    half = reach(max(high - centre, centre - low) + 0.01, usual=0.1, most=1)
-    return max(centre - half, -0.03), min(centre + half, 1.03)
-
-
-def spectrum(now: Portrait) -> Chart:
+def spectrum(now: Portrait, end: float) -> Chart:
     eigenvalues, radius = now.spectrum.eigenvalues, now.theory.radius
     data = [line(_CIRCLE.real, _CIRCLE.imag, TEXT, "|λ| = 1", width=1)]
     if radius is not None:
@@ -101,7 +93,6 @@ def spectrum(now: Portrait) -> Chart:
     else:
         data.append(line([None], [None], BACKGROUND, f"no disc: {now.theory.phase.name.lower()}"))
     data.append(points(eigenvalues.real, eigenvalues.imag, SIMULATION, size=4))
-    end = reach(max(now.spectrum.radius, radius or 0), usual=1.7, most=math.inf)
     layout = {
         "xaxis": axis("real part of λ", (-end, end)),
         "yaxis": axis("imaginary part", (-end, end), scaleanchor="x"),

@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 
 import core
-from core.arrays import Array
-from core.recurrent.dynamics.critical import radius_decides
 from core.recurrent.limits import NETWORK
 from ui.dynamics.network_figures import gain_mark, heat_map
 from ui.dynamics.studies import Section
-from ui.views import BACKGROUND, SERIES, TEXT, THEORY, Chart, Markup, Spec, axis, line, points
+from ui.numbers import significant
+from ui.views import BACKGROUND, SERIES, TEXT, THEORY, Chart, Markup, axis, line, points
 
 _COLOURS = (BACKGROUND, THEORY, SERIES[2], SERIES[3])  # by phase
 _NAMES = ("fixed point", "chaos", "two stable states", "alternating mean")
@@ -32,10 +31,12 @@ def diagram(found: core.PhaseDiagram, net: core.RandomNetwork) -> Chart:
     for phase in np.unique(found.phase):
         colour = _COLOURS[phase] if phase else "var(--grid)"
         data.append(line([None], [None], colour, _NAMES[phase]) | {"fill": "toself"})
-    applies = radius_decides(net, found.phase)
-    if (found.radius[applies] > 1).any():
-        data.append(_critical_line(found, applies))
-    here = points([net.g], [net.theta_bar], TEXT, "current setting", size=12, symbol="x")
+    if found.critical_line.size:
+        apart = np.pad(found.critical_line, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan)
+        g, theta_bar = apart.reshape(-1, 2).T
+        data.append(line(g, theta_bar, THEORY, "critical line, ρ = 1", width=2.5))
+    here = points([net.g], [net.theta_bar], TEXT, "current setting", size=11)
+    here["cliponaxis"] = False
     layout = {
         "xaxis": axis("gain g", (0, gains[-1])),
         "yaxis": axis("mean threshold θ̄", (thresholds[0], thresholds[-1])),
@@ -58,14 +59,15 @@ def branches(section: Section | None, net: core.RandomNetwork, top: float) -> Ch
         "yaxis": axis("mean activity m", (-0.03, 1.03)),
         "shapes": [gain_mark(net.g)],
     }
-    title = f"Where the mean ends, at θ̄ = {net.theta_bar:g}"
+    title = f"Where the mean ends, at θ̄ = {significant(net.theta_bar)}"
     return Chart("branches", title, data, layout, _HEIGHT, span=4)
 
 
 def reading(net: core.RandomNetwork, section: Section | None) -> Markup:
     """What the theory says at the current setting."""
     theory = core.long_run(net)
-    here = f"At g = {net.g:g}, θ̄ = {net.theta_bar:g}: <b>{_NAMES[theory.phase]}</b>"
+    here = f"At g = {significant(net.g)}, θ̄ = {significant(net.theta_bar)}: "
+    here += f"<b>{_NAMES[theory.phase]}</b>"
     if theory.radius is None:
         here += ". No single disc or exponent describes large networks here."
     else:
@@ -88,17 +90,4 @@ def picked(event: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, flo
     return {
         name: float(min(max(value, NETWORK[name].low), NETWORK[name].high))
         for name, value in wanted.items()
-    }
-
-
-def _critical_line(found: core.PhaseDiagram, applies: Array) -> Spec:
-    return {
-        "type": "contour",
-        "name": "critical line, ρ = 1",
-        "x": found.gains,
-        "y": found.thresholds,
-        "z": np.where(applies, found.radius, np.nan).astype(np.float32),
-        "contours": {"start": 1, "end": 1, "size": 1, "coloring": "none"},
-        "line": {"color": THEORY, "width": 2.5},
-        "hoverinfo": "skip",
     }

@@ -10,7 +10,8 @@ from core.arrays import Array
 from core.limits import SEED
 from core.recurrent.ensemble import Plan
 from core.recurrent.limits import NETWORK
-from ui.dynamics.fields import reach
+from ui import jobs
+from ui.dynamics.fields import reach, without_gain
 from ui.dynamics.watch import Watch
 
 GAINS = 200
@@ -31,7 +32,7 @@ def top_gain(net: core.RandomNetwork) -> float:
     return reach(net.g, usual=12, most=NETWORK["g"].high)
 
 
-def top_threshold(net: core.RandomNetwork) -> float:
+def _top_threshold(net: core.RandomNetwork) -> float:
     return reach(net.theta_bar, usual=1, most=NETWORK["theta_bar"].high)
 
 
@@ -42,10 +43,12 @@ def seeds_from(seed: int) -> list[int]:
 
 def diagram_job(net: core.RandomNetwork, gain: float, theta: float) -> Iterator[core.PhaseDiagram]:
     columns, rows = _DIAGRAM_SHAPE
-    diagram = core.phase_diagram(
-        net, np.linspace(0, gain, columns), np.linspace(-theta, theta, rows)
-    )
-    yield replace(diagram, phase=diagram.phase.astype(np.uint8))
+    yield core.phase_diagram(net, np.linspace(0, gain, columns), np.linspace(-theta, theta, rows))
+
+
+def follow_diagram(net: core.RandomNetwork) -> jobs.Progress[core.PhaseDiagram]:
+    plane = replace(without_gain(net), theta_bar=0, n_neurons=2)  # one job serves every point
+    return jobs.follow("phases", diagram_job, plane, top_gain(net), _top_threshold(net))
 
 
 @dataclass(frozen=True)

@@ -98,7 +98,7 @@ def movement(found: core.Settling) -> Chart:
         f"After 10 steps, {early:.0%} of the networks still change by more than {_MOVING} a step; "
         f"after {t[-1]}, {late:.0%}."
     )
-    y_axis = axis("change in one step (r.m.s.)", (-5, 0), type="log", dtick=1)
+    y_axis = axis("change in one step (r.m.s.)", (-5, 0.2), type="log", dtick=1)
     layout = {"xaxis": _log_time(t), "yaxis": y_axis, "margin": {"l": 60}}
     return Chart("movement", "Its members", data, layout, _HEIGHT, span=4, note=note)
 

@@ -79,14 +79,11 @@ class Portrait:
     theory: core.LongRun
     last_states: Array
     last_means: Array
-    traced: Array  # the neurons drawn as curves
 
 
 def portray(watch: Watch) -> Portrait:
     run = watch.run()
     returns = _GLANCE_RETURNS if watch.steps == GLANCE_STEPS else _MOST_RETURNS
-    # Neurons near their threshold move most. These stay the same as g is dragged.
-    off_centre = np.abs(run.drawn.weights.sum(axis=1) / 2 - run.drawn.thresholds)
     return Portrait(
         watch,
         run.regime,
@@ -96,7 +93,6 @@ def portray(watch: Watch) -> Portrait:
         core.long_run(watch.net),
         run.x[-_SHOWN_STEPS - 1 :].astype(np.float32),
         second_half(run.x)[-returns:].mean(axis=1),
-        np.sort(np.argsort(off_centre)[:3]),
     )
 
 

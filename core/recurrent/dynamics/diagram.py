@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from ...arrays import Array
 from ..network import RandomNetwork
+from .critical import radius_decides
 from .grids import grid
 from .stationary import exact_averages, phases
 
@@ -22,28 +23,47 @@ _ROWS, _COLUMNS = 201, 25
 
 @dataclass(frozen=True, eq=False)
 class PhaseDiagram:
-    """A row per θ̄ and a column per g. `radius` is ρ from the uniform start."""
+    """`phase` and `radius`, which is ρ from the uniform start, have a row per θ̄ and a column per g.
+
+    `critical_line` holds the segments of the curve ρ = 1, each as two points (g, θ̄).
+    """
 
     gains: Array
     thresholds: Array
     phase: Array
     radius: Array
+    critical_line: Array
 
 
 def phase_diagram(net: RandomNetwork, gains: ArrayLike, thresholds: ArrayLike) -> PhaseDiagram:
     """The `Phase` at each gain and mean threshold, with the other parameters of `net`."""
     gains, thresholds = grid("gains", gains, "g"), grid("thresholds", thresholds, "theta_bar")
-    return PhaseDiagram(gains, thresholds, *phases(net, gains, thresholds[:, None], _interpolated))
+    phase, radius = phases(net, gains, thresholds[:, None], _interpolated)
+    excess = np.where(radius_decides(net, phase), radius - 1, np.nan)
+    line = _zero_line(np.stack([*np.meshgrid(gains, thresholds), excess], axis=-1))
+    return PhaseDiagram(gains, thresholds, phase.astype(np.uint8), radius, line)
+
+
+def _zero_line(points: Array) -> Array:
+    """From a grid of (x, y, z), a segment across each cell where z changes sign on two sides."""
+    corners = np.stack([points[:-1, :-1], points[:-1, 1:], points[1:, 1:], points[1:, :-1]], axis=2)
+    following = np.roll(corners, -1, axis=2)
+    crossed = corners[..., 2] * following[..., 2] < 0
+    crossed &= crossed.sum(axis=2, keepdims=True) == 2
+    start, end = corners[crossed], following[crossed]
+    crossings: Array = start + (end - start) * start[:, 2:] / (start[:, 2:] - end[:, 2:])
+    return crossings[:, :2].reshape(-1, 2, 2)
 
 
 @cache
 def _table() -> Array:
     # Rows crowd around a = 0, where the averages bend most.
-    centre = np.sinh(np.linspace(-1, 1, _ROWS) * np.arcsinh(_REACH))[:, None]
-    angle = np.linspace(0, np.pi / 2, _COLUMNS).clip(max=np.pi / 2 - 1e-4)
-    width = 1 / np.cos(angle)
-    table = exact_averages(centre * width, np.tan(angle) ** 2 + 0 * centre)
-    table[2] *= width  # the share of neurons on the slope falls as 1 / width
+    centres = np.sinh(np.linspace(-1, 1, _ROWS) * np.arcsinh(_REACH))
+    spreads = np.tan(np.linspace(0, np.pi / 2, _COLUMNS).clip(max=np.pi / 2 - 1e-4))
+    widths = np.hypot(1, spreads)
+    columns = [exact_averages(centres * w, b * b) for w, b in zip(widths, spreads, strict=True)]
+    table = np.stack(columns, axis=-1)
+    table[2] *= widths  # the share of neurons on the slope falls as 1 / width
     return table.reshape(3, -1)
 
 

@@ -7,7 +7,7 @@ STEPS = Range(200, 1_000_000, whole=True)
 NUDGE = Range(1e-12, 0.01)
 GRID_POINTS = Range(1, 1000, whole=True)  # gains in a sweep, or along a side of a diagram
 
-MAX_VALUES_KEPT = 20_000_000
+MAX_VALUES_KEPT = 25_000_000
 
 # What the page accepts: a server is shared, and a spectrum costs N³.
 PAGE_N_NEURONS = 500

@@ -1,0 +1,134 @@
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import core
+from ui.dynamics.fields import PRESETS
+from ui.numbers import Measured, fixed, significant
+
+COUNT_REDRAWS = """() => {
+  window.redraws = {};
+  addEventListener('redrawn', ({target}) => {
+    const {view} = target.closest('[data-view]').dataset;
+    redraws[view] = (redraws[view] ?? 0) + 1;
+  });
+}"""
+
+
+def shown(lab):
+    return {label: cells[0] for label, cells in lab.table("regime").items()}
+
+
+def scroll_to(lab, key):
+    lab.view(key).scroll_into_view_if_needed()
+    return lab.settle()
+
+
+def named(lab, key):
+    return {trace.get("name"): trace for trace in lab.traces(key)}
+
+
+def test_the_presets_show_each_regime_on_one_screen(visit):
+    lab = visit("/dynamics")
+    for label in PRESETS:
+        assert shown(lab.click(label))["Regime"].startswith(label)
+    assert lab.page.url.endswith("/dynamics?g=10")
+    for key in ("regime", "spectrum", "return-map", "activity", "traces"):
+        box = lab.view(key).bounding_box()
+        assert 0 < box["y"] < box["y"] + box["height"] <= 768
+
+
+def test_a_drag_redraws_the_network_and_nothing_slow(visit):
+    lab = visit("/dynamics")
+    lost_at = shown(lab)["Stability lost at g"]
+    lab.page.evaluate(COUNT_REDRAWS)
+    lab.drag(lab.page.get_by_role("slider", name="Gain g"), release=False)
+    redraws = lab.page.evaluate("redraws")
+    assert set(redraws) == {"spectrum", "return-map", "activity", "traces"}
+    assert min(redraws.values()) > 3
+    assert shown(lab)["Stability lost at g"] == lost_at
+    lab.page.mouse.up()
+    assert "From t = 5,000 to 10,000" in lab.settle().view("regime").inner_text()
+
+
+def test_in_chaos_the_python_sample_and_the_download_give_the_numbers_on_screen(visit):
+    lab = visit("/dynamics?g=10&t_m=10", height=2400)
+    names = lab.run_python_sample()
+    run, net, table = names["run"], names["net"], shown(lab)
+    assert table["Regime"] == "Chaos"
+    assert table["Lyapunov exponent"] == str(Measured(run.exponent, run.exponent_error))
+    assert table["Largest |λ|"] == fixed(run.spectrum.radius, 3)
+    assert table["Stability lost at g"] == significant(core.stability_loss(net, 1).gain)
+    assert str(core.transition(net)) in lab.view("phase-reading").inner_text()
+    assert named(lab, "exponents")["this network"]["y"] == names["sweep"].exponents.tolist()
+    assert named(lab, "distance")["this network"]["y"] == names["distance"].tolist()
+    assert named(lab, "settling")["M2"]["y"] == names["settling"].moments.M2.tolist()
+    assert named(lab, "gap")["M1"]["y"] == [gap["M1_gap"] for gap in names["gaps"]]
+
+    rows = lab.download(lab.page.get_by_role("button", name="Download the trajectory"))
+    trajectory = pd.read_csv(io.BytesIO(rows))
+    np.testing.assert_allclose(trajectory.filter(like="x_"), run.x[:2501], atol=1e-12)
+    assert b"Chaos" in lab.download(lab.view("regime").get_by_role("button", name="LaTeX"))
+    for key in ("activity", "phases"):
+        assert b"<image" in lab.download(lab.view(key).get_by_role("button", name="SVG"))
+
+
+def test_a_click_or_a_key_on_the_phase_diagram_moves_the_sliders(visit):
+    lab = scroll_to(visit("/dynamics"), "phases")
+    area = lab.view("phases").locator(".nsewdrag").bounding_box()
+    lab.page.mouse.click(area["x"] + 0.75 * area["width"], area["y"] + 0.6 * area["height"])
+    marker = named(lab.settle(), "phases")["current setting"]
+    (g,), (theta_bar,) = marker["x"], marker["y"]
+    assert (g, theta_bar) == (pytest.approx(9, abs=0.06), pytest.approx(-0.2, abs=0.011))
+    for _ in range(2):
+        lab.page.get_by_role("button", name="Lower g").press("Enter")
+        lab.settle()
+    scroll_to(lab, "regime")
+    assert float(lab.page.get_by_role("slider", name="Gain g").input_value()) == g - 1
+    assert f"theta_bar={theta_bar}" in lab.page.url
+
+
+@pytest.mark.parametrize(
+    ("query", "words", "has_disc"),
+    [
+        ("theta_bar=0.6", "There is no critical gain", True),
+        ("g=10&theta_bar=0.38", "first order", False),
+        ("theta_bar=1&sigma_j=0.5&j_bar=2", "the mean activity has two stable states", False),
+        ("theta_bar=-1&j_bar=-3", "the mean activity can alternate", False),
+        ("g=0&sigma_j=0&sigma_theta=0&n_neurons=2", "There is no critical gain", True),
+        ("g=1000&theta_bar=-100&sigma_j=100&n_neurons=3", "In an infinite network", True),
+    ],
+)
+def test_the_theory_is_quoted_only_where_it_applies(visit, query, words, has_disc):
+    lab = visit(f"/dynamics?{query}&t_m=2")
+    assert words in lab.view("phase-reading").inner_text()
+    assert ("mean field, ρ" in lab.view("spectrum").inner_text()) == has_disc
+    assert lab.page.locator(".notice").count() == 0
+    assert "nan" not in lab.text().lower()
+
+
+def test_a_large_network_runs_in_the_pool_and_a_larger_one_is_refused(visit):
+    lab = visit("/dynamics?n_neurons=10000&t_m=2")
+    assert "allow up to 500 neurons, not 10,000. Reduce N" in lab.text()
+    assert "The critical gain is 5.136" in lab.text()
+    assert len(named(lab, "settling")["M1"]["y"]) == 60
+    lab.set("steps", 50_000).set("n_neurons", 200)
+    assert "Reduce steps or N" in lab.text()
+    run = core.run_network(core.RandomNetwork(n_neurons=200), 2000, seed=1)
+    assert shown(lab.set("steps", 2000))["Largest |λ|"] == fixed(run.spectrum.radius, 3)
+
+
+def test_links_carry_the_settings_to_the_ensemble_and_back(visit):
+    lab = visit("/dynamics?g=6&j_bar=0.5&t_m=3")
+    lab.page.get_by_role("link", name="The ensemble at these settings").click()
+    lab.view("moments").wait_for()
+    lab.settle().set("theta_bar", 0.1)
+    link = lab.page.get_by_role("link", name="One network at these settings")
+    link.scroll_into_view_if_needed()
+    lab.settle()
+    link.click()
+    lab.view("regime").wait_for()
+    for name, text in (("g", "6"), ("j_bar", "0.5"), ("theta_bar", "0.1"), ("t_m", "3")):
+        assert lab.field(name).locator("[type=number]").input_value() == text
