@@ -91,7 +91,7 @@ def check_moment(input_df: float | None) -> Check:
     moment = sixth_moment(input_df)
     if math.isinf(moment):
         return Check(
-            "fails", f"With {input_df:g} degrees of freedom E x⁶ is infinite: it takes over 6."
+            "fails", f"E x⁶ is infinite with {input_df:g} degrees of freedom, as with any up to 6."
         )
     return Check("holds", f"E x⁶ = {moment:.3g} for each input.")
 

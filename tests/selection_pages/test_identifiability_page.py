@@ -43,7 +43,7 @@ def test_a_click_leaves_the_valley_and_python_gives_the_same_gain(visit):
 
 def test_a_unit_melts_into_beta(visit):
     lab = visit("/identifiability")
-    lab.page.get_by_text("A unit melts into β").click()
+    lab.page.get_by_text("Melting unit", exact=True).click()
     assert np.ptp(curves(lab.settle())["unit 2"]) > 1
     assert gain(lab) == fixed(lab.run_python_sample()["gain"], 2) != "0.00"
     assert np.ptp(curves(lab.set("w2", 0))["unit 2"]) == 0

@@ -115,9 +115,9 @@ BIC = Settings(
 VALLEYS = {"twins": "Twins: w₂ = w⁰", "silent": "Silent: a₂ = 0", "free": "Free to leave"}
 TOPICS = {
     "valley": "Flat valleys",
-    "melting": "A unit melts into β",
-    "ratio": "The likelihood ratio",
-    "hypotheses": "The four hypotheses",
+    "melting": "Melting unit",
+    "ratio": "Likelihood ratio",
+    "hypotheses": "Hypotheses",
 }
 A_REACH, W_REACH = 1.5, 4.0
 

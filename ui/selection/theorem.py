@@ -108,7 +108,7 @@ def _theorem(experiment: Experiment, checks: Mapping[str, Check]) -> Markup:
         "<b>Theorem.</b> If the teacher is inside the bound, has at most M units, and H-1 to H-4 "
         "hold, the chance that k̂ = k⁰ tends to 1 as n grows."
     )
-    return Markup("theorem", "", f'<p class="notice theorem" role="status">{text} {verdict}</p>')
+    return Markup("theorem", "", f'<p class="notice theorem" role="status">{text}<br>{verdict}</p>')
 
 
 def _take_away(values: Values, checks: Mapping[str, Check]) -> None:
