@@ -1,7 +1,55 @@
-"""The way in."""
+"""What the three labs show, and the ways in."""
 
-from ui import layout
+import streamlit as st
+
+from ui import layout, previews, site
+from ui.board import board
+from ui.lessons import LESSONS
+
+LABS = [
+    (
+        "Random networks",
+        previews.activations,
+        "Wire neurons together at random and turn up the gain: their activity goes from analogue "
+        "to binary, and from rest to chaos.",
+        {
+            "ensemble": "**Drag the gain**",
+            "published": "Check the published tables",
+            "dynamics": "Follow one network into chaos",
+        },
+    ),
+    (
+        "Backpropagation",
+        previews.decision_surface,
+        "Follow every number of one learning step, from the input to the new weights. Then watch "
+        "thousands of steps bend a boundary.",
+        {"backprop": "**Walk through one step**", "training": "Watch a network learn"},
+    ),
+    (
+        "Model selection",
+        previews.chosen_fit,
+        "How many hidden units made this data? As the sample grows, BIC finds the true number, "
+        "and AIC keeps overshooting.",
+        {
+            "bic": "**Watch BIC find the size**",
+            "identifiability": "See why it needs a theorem",
+            "your-data": "Ask it of your own table",
+        },
+    ),
+]
 
 layout.header(
-    "Neurarium", "Three results on neural networks, computed live while you move the controls."
+    "Neurarium", "Three results on neural networks, computed while you move the controls."
 )
+
+for (title, picture, summary, links), lesson, column in zip(
+    LABS, LESSONS, st.columns(3, border=True), strict=True
+):
+    with column:
+        st.header(title, anchor=False)
+        board(lesson, picture())
+        st.markdown(summary)
+        with st.container(gap="xxsmall"):
+            for path, label in links.items():
+                site.link(path, label)
+            site.link("lessons", "Take the guided lesson", {"lesson": lesson})

@@ -25,7 +25,8 @@ def header(title: str, lead: str, settings: Settings | None = None) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="page-header"):
         st.title(title, anchor=False, width="content")
         st.markdown(lead, width="stretch")
-        with st.container(width="content"):
+        with st.container(horizontal=True, vertical_alignment="center", width="content"):
+            site.way_back(settings.page if settings else None)
             share.button({name: kind.label for name, kind in fields.items()})
     with st.container(key="link-notices"):
         for text in notices[:10]:

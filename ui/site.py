@@ -24,7 +24,7 @@ def script_of(path: str) -> str:
 
 
 SECTIONS = {
-    "": [Page("home", "Neurarium")],
+    "": [Page("home", "Neurarium"), Page("lessons", "Lessons")],
     "Random networks": [
         Page("ensemble", "Ensemble"),
         Page("published", "Published results"),
@@ -36,9 +36,7 @@ SECTIONS = {
         Page("identifiability", "Identifiability"),
         Page("your-data", "Your data"),
     ],
-    "Teaching": [Page("lessons", "Lessons")],
 }
-SECTIONS = {k: [p for p in v if (Path(__file__).parents[1] / p.script).exists()] for k, v in SECTIONS.items()}  # fmt: skip  # noqa: E501
 
 _VIEW_PARAMETERS = ("present", "controls")
 
@@ -69,11 +67,26 @@ def page_query() -> dict[str, str]:
     return {name: text for name, text in st.query_params.items() if name not in _VIEW_PARAMETERS}
 
 
-def link(path: str, label: str, query: Mapping[str, object] | None = None) -> None:
+def link(
+    path: str, label: str, query: Mapping[str, object] | None = None, icon: str = "arrow_forward"
+) -> None:
     """A link to a page that keeps the visitor's session. `label` is Markdown."""
     st.page_link(
         script_of(path),
         label=label,
-        icon=":material/arrow_forward:",
-        query_params={name: str(value) for name, value in (query or {}).items()},
+        icon=f":material/{icon}:",
+        query_params={name: str(value) for name, value in (query or {}).items()}
+        | ({"present": "1"} if presenting() else {}),
     )
+
+
+def offer_way_back(path: str, label: str, query: Mapping[str, str]) -> None:
+    """Have the other pages show a link back to this place."""
+    st.session_state["way-back"] = (path, label, query)
+
+
+def way_back(current_path: str | None) -> None:
+    offered = st.session_state.get("way-back")
+    if offered and current_path not in (None, offered[0]):
+        path, label, query = offered
+        link(path, label, query, "arrow_back")

@@ -1,0 +1,58 @@
+"""What each page computes for a link, from the page's own settings and the public interface."""
+
+import numpy as np
+
+import core
+from ui.backprop.stepper.settings import SETTINGS as BACKPROP
+from ui.backprop.training.settings import SETTINGS as TRAINING
+from ui.backprop.training.setup import Setup
+from ui.dynamics.fields import DYNAMICS
+from ui.recurrent.experiment import Experiment as Ensemble
+from ui.recurrent.fields import ENSEMBLE, network_of
+from ui.selection.experiment import Experiment, path_job, study_job
+from ui.selection.fields import BIC, IDENTIFIABILITY, penalty_of
+
+SETTINGS = {s.page: s for s in (ENSEMBLE, DYNAMICS, BACKPROP, TRAINING, BIC, IDENTIFIABILITY)}
+
+
+def values_of(page, query):
+    values, notices = SETTINGS[page].read_link({name: str(v) for name, v in query.items()})
+    assert notices == []
+    return values
+
+
+def sample(values):
+    return Ensemble.of(values).run()
+
+
+def theory(values):
+    return core.mean_field(network_of(values), values["t_m"])
+
+
+def first_step(values):
+    mlp = core.MLP([np.array(layer) for layer in values["weights"]], values["activation"])
+    example = values["x"][0], values["target"][0]
+    return core.backprop_step(mlp, *example, values["rate"], values["train_thresholds"])
+
+
+def error_after(values):
+    step = first_step(values)
+    return core.backprop_step(step.updated, values["x"][0], values["target"][0]).error
+
+
+def accuracy(values):
+    setup = Setup.of(values)
+    problem = setup.problem()
+    mlp, rule = setup.first_network(problem), setup.rule(has_classes=True)
+    run = core.train(mlp, *problem.train, epochs=values["epochs"], **rule)
+    return problem.score(run.mlp, *problem.test)
+
+
+def selection(values):
+    choice = next(choice for choice in path_job(Experiment.of(values)) if choice.n == values["n"])
+    return choice.rescored(penalty_of(values))
+
+
+def study(values):
+    batches = study_job(Experiment.of(values), values["sizes"], values["replicates"])
+    return core.Study.combine(batches)

@@ -1,0 +1,125 @@
+"""Every number in an explanation is recomputed, in order, from the step's own link."""
+
+import re
+
+import pytest
+
+import core
+from tests.site import lab_results as lab
+from ui.lessons import LESSONS
+from ui.recurrent.fields import network_of
+
+STEPS = {step.title: step for lesson in LESSONS.values() for step in lesson.steps}
+NUMBER = re.compile(r"(?<![\w²])−?\d+(?:,\d{3})*(?:\.\d+)?")
+
+
+def numbers_in(text):
+    return [word.replace("−", "-").replace(",", "") for word in NUMBER.findall(text)]
+
+
+def moment(values, name, column="value"):
+    return lab.sample(values).moments()[column][name]
+
+
+def small_networks(v):
+    gap = moment(v, "M1") - lab.theory(v).values[0]
+    assert gap > 5 * moment(v, "M1", "std_error")
+    return [moment(v, "M1"), moment(v, "M1", "std_error"), lab.theory(v).values[0]]
+
+
+def two_states(v):
+    activity = lab.sample(v).x.mean(axis=1)
+    assert (activity < 0.2).mean() > 0.4 < (activity > 0.8).mean()
+    return [moment(v, "M1", "std_error")]
+
+
+def one_network(v):
+    assert core.lyapunov_exponent(network_of(v), seed=v["seed"]) > 0.1
+    return [core.critical_gain(network_of(v))]
+
+
+def linear_cell(v):
+    step = lab.first_step(v)
+    assert numbers_in(STEPS["One linear cell"].question) == [
+        f"{number:g}" for number in (*step.states[-1], *v["target"][0], *v["x"][0])
+    ]
+    return [*step.deltas[0], *step.gradients[0][0, :2], step.error, lab.error_after(v)]
+
+
+def vanishing(v):
+    step = lab.first_step(v)
+    assert len(step.deltas) == 7
+    return [max(map(max, step.slopes)), round(step.deltas[-1][0] / step.deltas[0][0], -2)]
+
+
+def price_per_unit(v):
+    choice = lab.selection(v)
+    steps = choice.table[["log_likelihood", "penalty"]].diff()
+    assert (steps.log_likelihood < steps.penalty).loc[4:].all()
+    return [steps.penalty[3], steps.log_likelihood[3], choice.k_hat]
+
+
+def bic_against_aic(v):
+    table = lab.study(v).table
+    right = (table.k_hat == 3)[table.n == 800].groupby(table.criterion).mean()
+    assert right["BIC"] > 0.9
+    assert right["AIC"] < 0.8
+    return [90, 80]
+
+
+def faint_unit(v):
+    assert core.TEACHERS[v["teacher"]].k == 4
+    return [part for n in (v["n"], 20_000) for part in (lab.selection(v | {"n": n}).k_hat, n)]
+
+
+CLAIMS = {
+    "A low gain": lambda v: [moment(v, "kurtosis")],
+    "A high gain": lambda v: [lab.theory(v).values[-1]],
+    "The threshold": lambda v: [lab.sample(v).u.mean(), moment(v, "M1"), moment(v, "skewness")],
+    "How soon it settles": lambda v: [lab.theory(v | {"t_m": t}).values[1] for t in (1, 2, 100)],
+    "Small networks": small_networks,
+    "Two states": two_states,
+    "One network": one_network,
+    "One linear cell": linear_cell,
+    "Too large a step": lambda v: [lab.first_step(v).error, lab.error_after(v)],
+    "Hidden cells": lambda v: [*lab.first_step(v).deltas[1], *lab.first_step(v).deltas[0]],
+    "One small step": lambda v: [lab.first_step(v).error, lab.error_after(v)],
+    "Vanishing gradients": vanishing,
+    "Without a hidden layer": lambda v: [100 * lab.accuracy(v)],
+    "With hidden layers": lambda v: [100 * lab.accuracy(v)],
+    "The best fit is not the answer": lambda v: [lab.selection(v).table.log_likelihood.idxmax()],
+    "A price per unit": price_per_unit,
+    "Too few points": lambda v: [lab.selection(v).k_hat],
+    "BIC against AIC": bic_against_aic,
+    "Too high a price": lambda v: [lab.selection(v).k_hat],
+    "A faint unit": faint_unit,
+    "Why this needs a theorem": lambda v: [],
+}
+
+
+@pytest.mark.parametrize("title", STEPS)
+def test_each_number_is_what_the_link_gives(title):
+    step = STEPS[title]
+    stated = numbers_in(step.explanation)
+    computed = CLAIMS[title](lab.values_of(step.page, step.query))
+    decimals = [len(word.partition(".")[2]) for word in stated]
+    assert [f"{value:.{d}f}" for value, d in zip(computed, decimals, strict=True)] == stated
+
+
+@pytest.mark.parametrize("title", [title for title in STEPS if title != "One linear cell"])
+def test_the_numbers_in_a_question_are_those_of_its_link(title):
+    step = STEPS[title]
+    in_link = {word for value in step.query.values() for word in str(value).split(",")}
+    assert set(numbers_in(step.question)) <= in_link
+
+
+def test_a_student_predicts_checks_and_comes_back(visit):
+    lab = visit("/lessons").click("Next")
+    lab.page.get_by_text("That of x", exact=True).click()
+    assert "kurtosis of x" not in lab.settle().text()
+    lab.click("Check it in the lab", "link")
+    assert lab.field("g").locator("[type=number]").input_value() == "12"
+    lab.click("Back to step 2", "link")
+    lab.page.get_by_text("The explanation").click()
+    lab.page.get_by_text("As you predicted: That of x").wait_for()
+    assert "step=2" in lab.page.url

@@ -1,0 +1,9 @@
+"""Three guided lessons, one per lab. The tests recompute every number that they state."""
+
+from ui.lessons import backpropagation, networks, selection
+
+LESSONS = {
+    "networks": networks.LESSON,
+    "backpropagation": backpropagation.LESSON,
+    "selection": selection.LESSON,
+}
