@@ -149,3 +149,14 @@ def test_the_tabs_change_the_view_and_too_much_work_is_refused(visit):
     lab.page.get_by_text("Many samples", exact=True).click()
     assert "a shared server allows" in lab.settle().text()
     assert "study=true" in lab.page.url
+    lab.page.get_by_text("One sample", exact=True).click()
+    lab.page.get_by_text("n = 100: k̂").wait_for()
+    assert len(lab.settle().traces("fit")[0]["x"]) == 100
+
+
+def test_a_teacher_that_is_a_constant_has_no_units_to_find(visit):
+    lab = visit("/bic?a=0&b=0&w=1&max_units=2&min_units=0&n=2000")
+    assert "needs only k⁰ = 0" in lab.text()
+    choice = lab.run_python_sample()["choice"]
+    assert choice.k_hat == 0
+    assert_shows(lab, choice)

@@ -54,7 +54,10 @@ def moment_chart(sizes: Array, means: Array, input_df: float | None, check: Chec
     ]
     if math.isfinite(moment := hypotheses.sixth_moment(input_df)):
         data.append(line(sizes[[0, -1]], [moment] * 2, THEORY, "E x⁶", dash="dot"))
-    axes = {"xaxis": _log_axis("sample size n"), "yaxis": _log_axis("mean of x⁶", nticks=4)}
+    axes = {
+        "xaxis": _log_axis("sample size n", dtick=1),
+        "yaxis": _log_axis("mean of x⁶", nticks=4),
+    }
     return _chart("H-2", check, data, axes)
 
 

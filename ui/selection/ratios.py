@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 import core
+from core.arrays import Array
 from core.limits import InputError
 from core.selection.identifiability import LEVEL, regular_df, regular_masses, regular_threshold
 from ui import layout
@@ -62,7 +63,7 @@ def show() -> None:
     d = base.teacher.d
     board(
         "ratios",
-        _histogram(studies[bound], bound, n),
+        _histogram(studies, d, bound, n),
         _means(tables, d, bound, n),
         _rejections(tables, d, bound),
     )
@@ -78,14 +79,16 @@ def _inside_their_bounds(base: Experiment, bounds: Sequence[float]) -> dict[floa
     return experiments
 
 
-def _histogram(study: core.Study, bound: float, n: int) -> Chart:
-    ratios, d = study.likelihood_ratios()[:, study.sizes.index(n)], study.teacher.d
+def _histogram(studies: Mapping[float, core.Study], d: int, bound: float, n: int) -> Chart:
     threshold = regular_threshold(d)
     edges = np.linspace(0, _BINS * np.ceil(2.5 * threshold / _BINS), _BINS + 1)
-    shares = np.histogram(ratios.clip(0, edges[-1]), edges)[0] / len(ratios)
+    shares = {  # all of them, so that the axis holds still under both sliders
+        (each, size): np.histogram(ratios.clip(0, edges[-1]), edges)[0] / len(ratios)
+        for each, size, ratios in _samples(studies)
+    }
     centres, masses = (edges[1:] + edges[:-1]) / 2, regular_masses(edges, d)
-    top = 0.1 * np.ceil(10 * max(1.2 * masses.max(), shares.max()))
-    bars = {"type": "bar", "x": centres, "y": shares, "name": "simulation"}
+    top = 0.1 * np.ceil(10 * max(1.2 * masses.max(), np.max(list(shares.values()))))
+    bars = {"type": "bar", "x": centres, "y": shares[bound, n], "name": "simulation"}
     data = [
         bars | {"marker": {"color": SIMULATION, "opacity": 0.7, "line": {"width": 0}}},
         line(centres, masses, THEORY, f"χ², {regular_df(d)} degrees of freedom"),
@@ -144,11 +147,17 @@ def _take_away(
         )
 
 
+def _samples(studies: Mapping[float, core.Study]) -> Iterator[tuple[float, int, Array]]:
+    """The ratios under each bound and at each n."""
+    for bound, study in studies.items():
+        for n, ratios in zip(study.sizes, study.likelihood_ratios().T, strict=True):
+            yield bound, n, ratios
+
+
 def _all_ratios(studies: Mapping[float, core.Study]) -> pd.DataFrame:
     rows = [
         (bound, n, replicate, ratio)
-        for bound, study in studies.items()
-        for n, ratios in zip(study.sizes, study.likelihood_ratios().T, strict=True)
+        for bound, n, ratios in _samples(studies)
         for replicate, ratio in enumerate(ratios)
     ]
     return pd.DataFrame(rows, columns=["bound", "n", "replicate", "ratio"])

@@ -100,6 +100,8 @@ def units_chart(view: Slice, fit: core.Regressor) -> Chart:
         title, reach = "Their units, a φ(b + w x)", 1.6 * np.abs(teacher.a).max(initial=0.5)
         y_axis = axis("term", (-reach, reach))
         true, fitted = _terms(teacher.canonical()), _terms(fit)
+        if (np.abs(fitted[1]) > reach).any():
+            title += ": some run off the axis"
     else:
         other = (view.along + 1) % teacher.d
         title = "Where their units turn, b + w·x = 0"
