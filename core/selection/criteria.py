@@ -61,7 +61,7 @@ def penalty_values(
         penalty = PENALTIES[penalty]
     count = np.array([parameter_count(k, d) for k in units])
     if sigma_known:
-        return penalty.per_parameter(n) * count
+        return np.asarray(penalty.per_parameter(n) * count)
     # σ is one more parameter. Its estimate shrinks as D nears n, which would reward every
     # extra unit on a small table; the factor offsets that, and tends to 1.
     count = count + 1

@@ -1,80 +1,167 @@
-"""Bounded Levenberg–Marquardt, for many starting points at once."""
+"""Least squares within the compact set, from many starting points at once.
 
-from dataclasses import dataclass
+The method is Levenberg–Marquardt. With Jacobian J, residual r and damping λ, a step solves
+(JᵀJ + λ n I) δ = Jᵀr over the parameters not held at a bound, and is projected into the set.
+β and a, which enter linearly, are then refitted to the moved units; that follows the curved
+valleys of an oversized network in far fewer steps. λ follows the ratio of the actual fall in RSS
+to the predicted one (Nielsen's rule).
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from ..activations import ACTIVATIONS
 from ..arrays import Array
 from . import limits
-from .space import Space, split
+from .problem import Problem, diagonal
+from .space import Space, split, weight_norms
 
-ROW_BLOCK = 4096
-CACHE_BYTES = 400_000
+RIGID = 1e30  # on the diagonal, holds a parameter still
+GRACE = 2  # steps before a start can be judged
+PATIENCE = 30  # a start gives up when this many steps like its last would not reach the leader
 
 
-@dataclass(frozen=True, eq=False)
-class Problem:
-    space: Space
-    design: Array
-    target: Array
+class Minima(NamedTuple):
+    """The best point reached for each sample."""
 
-    def gram(self, theta: Array, owner: Array) -> Array:
-        phi = ACTIVATIONS[self.space.activation]
-        samples, width, n = self.design.shape
-        linear, units = split(theta.astype(self.design.dtype), self.space.d)
-        count, size = theta.shape
-        k = units.shape[1]
-        gram = np.zeros((count, size + 1, size + 1))
-        for first in range(0, n, ROW_BLOCK):
-            rows = slice(first, first + ROW_BLOCK)
-            length = min(ROW_BLOCK, n - first)
-            chunk = max(1, CACHE_BYTES // ((size + 1) * length * self.design.itemsize))
-            buffer = np.empty((min(chunk, count), size + 1, length), self.design.dtype)
-            buffer[:, 0] = 1
-            for start in range(0, count, chunk):
-                some = slice(start, start + chunk)
-                own = owner[some] if samples > 1 else slice(None)
-                design, block = self.design[own, :, rows], buffer[: count - start]
-                block[:, 1 : k + 1] = hidden = phi.function(units[some] @ design)
-                slopes = block[:, k + 1 : size].reshape(len(block), k, width, length)
-                np.multiply(phi.slope(hidden)[:, :, None], design[:, None], out=slopes)
-                fitted = linear[some, None] @ block[:, : k + 1]
-                np.subtract(self.target[own, rows], fitted[:, 0], out=block[:, size])
-                gram[some] += block @ block.mT
-        return gram
+    theta: Array
+    rss: Array
+    converged: Array
+
+
+def noise_variance(problem: Problem, rss: Array) -> Array:
+    """An estimate of σ², which turns a change in RSS into one in log-likelihood."""
+    return rss / problem.rows + limits.SMALLEST_VARIANCE
 
 
 def descend(
-    problem: Problem, theta: Array, steps: int, tolerance: float
-) -> tuple[Array, Array, Array]:
-    space, n = problem.space, problem.target.shape[1]
-    samples, starts, size = theta.shape
-    theta = space.project(theta).reshape(-1, size)
-    owner = np.repeat(np.arange(samples), starts)
-    gram = problem.gram(theta, owner)
-    damping = np.full(len(theta), 1e-2)
-    live = np.arange(len(theta))
-    for _ in range(steps):
-        t, g = theta[live], gram[live]
-        linear = split(t, space.d)[0]
-        scale = np.concatenate([np.ones_like(linear), linear[:, 1:].repeat(space.d + 1, 1)], 1)
-        pull = scale * g[:, -1, :-1]
-        scale *= ~((np.abs(t) >= space.bound) & (pull * t > 0))
-        pull = scale * g[:, -1, :-1]
-        h = g[:, :-1, :-1] * scale[:, None] * scale[:, :, None]
-        h += (damping[live] * n * 0.1)[:, None, None] * np.eye(size)
-        step = np.linalg.solve(h, pull[..., None])[..., 0]
-        trial = space.project(t + step)
-        new = problem.gram(trial, owner[live])
-        better = new[:, -1, -1] < g[:, -1, -1]
-        theta[live[better]], gram[live[better]] = trial[better], new[better]
-        damping[live] = np.maximum(damping[live] * np.where(better, 0.25, 5), 1e-9)
-        noise = np.maximum(g[:, -1, -1] / n, limits.SMALLEST_VARIANCE)
-        live = live[np.vecdot(step, pull) > tolerance * noise]
-        if not len(live):
+    problem: Problem,
+    samples: Array,
+    starts: Array,
+    damping: Array | float,
+    *,
+    steps: int,
+    tolerance: float,
+    to_beat: Array | float = np.inf,
+) -> Minima:
+    """Race `starts` (len(samples), S, D) on their samples, and return each sample's winner.
+
+    A start stops once a step promises less than `tolerance` in log-likelihood, or when it has
+    no hope of passing its sample's leader or the RSS `to_beat`.
+    """
+    space, (count, width, size) = problem.space, starts.shape
+    live = np.arange(count * width)
+    owner, damping = samples.repeat(width), (np.ones((count, width)) * damping).ravel()
+    theta = space.project(starts).reshape(-1, size)
+    gram = _refit_linear(problem, theta, owner)
+    final, final_rss, converged = theta.copy(), gram[:, -1, -1].copy(), np.zeros(len(live), bool)
+    least_damping = 1e-13 if problem.precise else 1e-7
+    for index in range(steps):
+        step, promised, damped = _step(problem, theta, gram, damping)
+        trial = space.project(theta + step)
+        trial_gram = _refit_linear(problem, trial, owner)
+        gain = gram[:, -1, -1] - trial_gram[:, -1, -1]
+        failed = gain <= 0
+        trial[failed], trial_gram[failed] = theta[failed], gram[failed]
+        theta, gram = trial, trial_gram
+        final[live], final_rss[live] = theta, (rss := gram[:, -1, -1])
+
+        quality = np.minimum(np.maximum(gain, 0) / (promised + 1e-100), 1)
+        factor = np.maximum(0.2, 1 - (2 * quality - 1) ** 3) + 2 * failed
+        damping = np.maximum(damping * factor, least_damping)
+        # A short step shows convergence only if it is not the damping that keeps it short.
+        done = promised < 2 * tolerance * noise_variance(problem, rss)
+        done &= (quality < 0.5) | (5 * damped <= promised) | (damping == least_damping)
+        converged[live] = done
+        if index >= GRACE:
+            leader = np.minimum(to_beat, final_rss.reshape(count, width).min(axis=1))
+            done |= rss - PATIENCE * promised > leader[live // width]
+        if done.any():
+            on = np.flatnonzero(~done)
+            if not len(on):
+                break
+            live, owner, damping, theta, gram = (
+                live[on],
+                owner[on],
+                damping[on],
+                theta[on],
+                gram[on],
+            )
+    winners = final_rss.reshape(count, width).argmin(axis=1) + width * np.arange(count)
+    return Minima(final[winners], final_rss[winners], converged[winners])
+
+
+def _solve(matrices: Array, vectors: Array) -> Array:
+    return np.asarray(np.linalg.solve(matrices, vectors[..., None])[..., 0])
+
+
+def _step(problem: Problem, theta: Array, gram: Array, damping: Array) -> tuple[Array, ...]:
+    """The step δ, the fall in RSS that it promises, and the damping's share λ n ‖δ‖² of that."""
+    space = problem.space
+    k = theta.shape[1] // (space.d + 2)
+    # The Gram matrix leaves out each unit's factor a_i, so the unknowns are δ times that factor.
+    factor = np.ones(theta.shape)
+    factor[:, k + 1 :] = theta[:, 1 : k + 1].repeat(space.d + 1, axis=1) + 1e-20
+    pull, ridge = gram[:, -1, :-1], damping * gram[:, 0, 0]
+    held = theta * np.sign(pull * factor) >= space.bound * (1 - 1e-9)
+    matrix = gram[:, :-1, :-1].copy()
+    diagonal(matrix)[:] += ridge[:, None] / factor**2 + RIGID * held
+    step = _solve(matrix, pull) / factor
+    force, rows = pull, np.arange(len(theta))
+    # Projection alone spoils a step that leaves the set. So tie it to the first boundary it
+    # meets and solve again, for the other parameters to make up the difference. That pays only
+    # for the last digits.
+    for _ in range(2 if problem.precise else 0):
+        rows = rows[_leaves(space, theta[rows] + step[rows])]
+        if not len(rows):
             break
-    converged = np.ones(len(theta), bool)
-    converged[live] = False
-    shape = (samples, starts)
-    return theta.reshape(*shape, size), gram[:, -1, -1].reshape(shape), converged.reshape(shape)
+        normal, distance = _first_boundary(space, theta[rows], step[rows])
+        normal /= factor[rows]
+        spring = normal * (1e5 * gram[rows, 0, :1] / np.vecdot(normal, normal)[:, None])
+        force = force.copy()
+        matrix[rows] += spring[:, :, None] * normal[:, None]
+        force[rows] += spring * distance[:, None]
+        step[rows] = _solve(matrix[rows], force[rows]) / factor[rows]
+    damped = ridge * np.vecdot(step, step)
+    return step, np.abs(np.vecdot(step * factor, pull)) + damped, damped
+
+
+def _leaves(space: Space, theta: Array) -> Array:
+    short = weight_norms(split(theta, space.d)[1]) < space.eta * (1 - 1e-3)
+    return np.asarray((np.abs(theta) > space.bound * (1 + 1e-5)).any(axis=1) | short.any(axis=1))
+
+
+def _first_boundary(space: Space, theta: Array, step: Array) -> tuple[Array, Array]:
+    """The outward normal of the first boundary that each step meets, and the distance to it."""
+    rows, normal = np.arange(len(theta)), np.zeros(theta.shape)
+    room = space.bound * (1 + 1e-6) - np.sign(step) * theta
+    first = (np.abs(step) / room).argmax(axis=1)
+    normal[rows, first], distance = np.sign(step[rows, first]), room[rows, first]
+    norms = weight_norms(split(theta + step, space.d)[1])
+    for row in np.flatnonzero(norms.min(axis=1) < space.eta * (1 - 1e-3)):
+        unit = norms[row].argmin()
+        w = split(theta[row], space.d)[1][unit, 1:]
+        normal[row], distance[row] = 0, np.linalg.norm(w) - space.eta * (1 - 1e-6)
+        split(normal[row], space.d)[1][unit, 1:] = -w / np.linalg.norm(w)
+    return normal, distance
+
+
+def _refit_linear(problem: Problem, theta: Array, owner: Array) -> Array:
+    """Move β and a in `theta` towards their best values, and return its Gram matrix.
+
+    The residual is linear in them, so the last row is brought up to date without the data.
+    """
+    gram, bound = problem.gram(theta, owner), problem.space.bound
+    m = theta.shape[1] // (problem.space.d + 2) + 1
+    linear, pull = theta[:, :m], gram[:, -1, :m]
+    ridge = (1e-13 if problem.precise else 1e-6) * gram[:, 0, :1]
+    matrix = gram[:, :m, :m].copy()
+    diagonal(matrix)[:] += ridge + RIGID * (np.abs(linear) >= bound * (1 - 1e-9))
+    step = _solve(matrix, pull)
+    room = bound - np.sign(step) * linear + 1e-15
+    step /= (np.abs(step) / room).max(axis=1, keepdims=True, initial=1)
+    linear += step
+    gram[:, -1] -= np.matvec(gram[:, :, :m], step)
+    # The ridge term outweighs the rounding in this update, which must never flatter a point.
+    gram[:, -1, -1] = np.abs(gram[:, -1, -1] - np.vecdot(pull - ridge * step, step))
+    return gram

@@ -11,6 +11,7 @@ from ..threads import serial_blas
 from . import limits
 from .criteria import log_likelihood
 from .model import parameter_count
+from .problem import Problem
 from .scaling import Scaling
 from .search import maximise
 from .space import Space
@@ -23,7 +24,7 @@ class Fits:
     n: int
     units: range
     scaling: Scaling
-    thetas: list[Array]  # each (R, D), in standardised units
+    thetas: tuple[Array, ...]  # each (R, D), in standardised units
     rss: Array
     log_likelihood: Array
     converged: Array
@@ -79,24 +80,21 @@ class Estimator:
         for n in sizes:
             units, sample = self.units(n), (columns[..., :n], y[..., :n])
             scaling = Scaling.of(*sample)
+            problem = Problem(self.space, *scaling.standardise(*sample))
+            starts = [scaling.to_standard_units(theta) for theta in earlier]
             with serial_blas():
-                thetas, rss, converged = maximise(
-                    self.space,
-                    *scaling.standardise(*sample),
-                    units[-1],
-                    [scaling.to_standard_units(theta) for theta in earlier],
-                    np.random.default_rng([self.seed, n, 1]),
-                )
-            earlier = [scaling.to_data_units(theta) for theta in thetas]
-            y_scale, thetas = scaling.y_scale[:, None], thetas[units.start :]
-            rss = rss[:, units] * y_scale**2
+                found = maximise(problem, units[-1], starts, (self.seed, n))
+            earlier = [scaling.to_data_units(fit.theta) for fit in found]
+            thetas, rss, converged = zip(*found[units.start :], strict=True)
+            y_scale = scaling.y_scale[:, None]
+            squares = np.column_stack(rss) * y_scale**2
             yield Fits(
                 n,
                 units,
                 scaling,
                 thetas,
-                rss,
-                log_likelihood(rss, n, self.sigma, y_scale),
-                converged[:, units],
-                np.stack([self.space.touches_boundary(theta) for theta in thetas], axis=1),
+                squares,
+                log_likelihood(squares, n, self.sigma, y_scale),
+                np.column_stack(converged),
+                np.column_stack([self.space.touches_boundary(theta) for theta in thetas]),
             )

@@ -12,7 +12,7 @@ from ..arrays import Array
 from ..limits import InputError, check_choice
 from . import limits
 
-EDGE = 1e-6  # relative distance within which a parameter is on the boundary
+EDGE = 1e-4  # relative distance within which a parameter is on the boundary
 
 
 def split(theta: Array, d: int) -> tuple[Array, Array]:
