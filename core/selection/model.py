@@ -83,7 +83,7 @@ class Regressor:
         if x.shape[1] != self.d:
             raise InputError(f"x must have shape (n, {self.d}), not {x.shape}.")
         # Not a BLAS product, whose last bit for one row depends on how many rows there are.
-        sums = np.tile(self.b, (len(x), 1))
+        sums = np.full((len(x), self.k), self.b)
         for column, weights in zip(x.T, self.w.T, strict=True):
             sums += column[:, None] * weights
         return self.a * ACTIVATIONS[self.activation].function(sums)
