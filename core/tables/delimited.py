@@ -4,10 +4,10 @@ import csv
 import io
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import islice
-from statistics import mode
+from statistics import multimode
 
 import chardet
 import numpy as np
@@ -20,8 +20,10 @@ from .cells import Grid, is_value, utf8_codes
 from .limits import check_extent
 from .options import SEPARATORS, Options
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _ONE_CELL = re.compile(r"[^\t;|,]*|[-+]?[\d \u00a0\u202f]+,\d+ *")
+_BLOCK_BYTES = 4 * 2**20
+_OPEN_QUOTE = 'Row {} has a quote (") that is never closed.'
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 50, 60_000
 
 
@@ -32,24 +34,26 @@ def read_delimited(data: bytes, options: Options) -> Grid:
     separator = options.get("separator") or (hint[1] if hint else _choose_separator(sample))
     if not text.strip(" \r\n" + "".join(SEPARATORS)):
         raise InputError("The file is empty.")
-    width = mode([len(row) for row in reversed(_sample_rows(sample, separator))] or [1])
+    width = max(multimode(map(len, _sample_rows(sample, separator))), default=1)
 
     content = _without_empty_end(text, separator).encode()
+    del text
     lines = _count_lines(content)
     check_extent(lines, width)
-    columns, ragged = _split(content, separator, width)
+    has_spaced_quotes = b'"' in content and f'{separator} "'.encode() in content
+    columns, ragged = _split(
+        _rewritten(content, separator) if has_spaced_quotes else content, separator, width
+    )
     if len(columns[0]) + len(ragged) < lines:
-        _check_quotes(text, separator)
+        _check_quotes(content, separator)
     if ragged:
-        columns = _merge(columns, ragged)
-    if '"' in text and f'{separator} "' in text:  # Arrow sees no quote after a space
-        columns = [pc.replace_substring_regex(cells, '^ +"(.*)" *$', r"\1") for cells in columns]
+        columns = _merge(columns, ragged, separator)
     return Grid(
         [_trim(cells) for cells in columns],
         separator,
         encoding,
         width=width,
-        other_widths={index: len(row) for index, row in ragged.items()},
+        other_widths={row.number - 1: row.actual_columns for row in ragged},
     )
 
 
@@ -76,13 +80,19 @@ def _without_empty_end(text: str, separator: str) -> str:
     return text[: end + len(empty_cells)] + "\n"
 
 
-def _rows(text: str, separator: str, *, strict: bool = False) -> Iterator[list[str]]:
-    lines = io.StringIO(text, newline="")
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+def _rows(content: bytes, separator: str, *, strict: bool = False) -> Iterator[list[str]]:
+    lines = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
+    rows_read = 0
+    try:
+        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict):
+            rows_read += 1
+            yield row
+    except csv.Error:
+        raise InputError(_OPEN_QUOTE.format(rows_read + 1)) from None
 
 
 def _sample_rows(sample: str, separator: str) -> list[list[str]]:
-    filled = (row for row in _rows(sample, separator) if "".join(row).strip())
+    filled = (row for row in _rows(sample.encode(), separator) if "".join(row).strip())
     return list(islice(filled, _SAMPLE_ROWS))
 
 
@@ -93,7 +103,7 @@ def _choose_separator(sample: str) -> str:
     """
 
     def merit(separator: str) -> tuple[bool, float]:
-        rows = _sample_rows(sample, separator)
+        rows = _sample_rows(sample, separator) if separator in sample else []
         widths = Counter(len(row) for row in rows if len(row) > 1)
         if not widths:
             return False, 0
@@ -101,8 +111,8 @@ def _choose_separator(sample: str) -> str:
         in_values = sum(len(cell) for cell in cells if is_value(cell)) / len("".join(cells))
         return 2 * widths.total() >= len(rows), in_values + max(widths.values()) / len(rows) / 2
 
-    lines = sample.strip().splitlines()[:_SAMPLE_ROWS]
-    if lines and "," not in lines[0] and all(map(_ONE_CELL.fullmatch, lines)):
+    lines = re.split(r"[\r\n]+", sample.strip(), maxsplit=_SAMPLE_ROWS)[:_SAMPLE_ROWS]
+    if "," not in lines[0] and all(map(_ONE_CELL.fullmatch, lines)):
         return ";"  # one column, whose commas are decimal
     merits = {separator: merit(separator) for separator in SEPARATORS}
     best = max(merits, key=merits.__getitem__)
@@ -124,56 +134,63 @@ def _count_lines(content: bytes) -> int:
     return int(np.count_nonzero(feeds) + lone_returns)
 
 
+def _rewritten(content: bytes, separator: str) -> bytes:
+    """Without the spaces after separators, behind which Arrow does not see a quote."""
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(_rows(content, separator))
+    return text.getvalue().encode()
+
+
 def _split(
     content: bytes, separator: str, width: int
-) -> tuple[list[pa.Array], dict[int, list[str]]]:
-    """The rows of `width` cells as columns, and the other rows by their index."""
-    ragged: dict[int, str] = {}
+) -> tuple[list[pa.Array], list[pa.csv.InvalidRow]]:
+    """The rows of `width` cells as columns, and the other rows."""
+    ragged = []
 
     def set_aside(row: pa.csv.InvalidRow) -> str:
-        ragged[row.number - 1] = row.text
+        ragged.append(row)
         return "skip"
 
     names = [str(position) for position in range(width)]
-    table = pa.csv.read_csv(
-        pa.BufferReader(content),
-        pa.csv.ReadOptions(use_threads=False, block_size=len(content) + 1, column_names=names),
-        pa.csv.ParseOptions(
-            delimiter=separator,
-            newlines_in_values=True,
-            ignore_empty_lines=False,
-            invalid_row_handler=set_aside,
-        ),
-        pa.csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
-    )
-    rows = {}
-    for index, line in ragged.items():
-        try:
-            rows[index] = next(_rows(line, separator))
-        except csv.Error:
-            raise InputError(f"Row {index + 1} is too long, or its quote never closes.") from None
-    return [column.combine_chunks() for column in table.columns], rows
-
-
-def _check_quotes(text: str, separator: str) -> None:
-    """A cell may span lines, but a quote left open would swallow the rows below it."""
-    good_rows = 0
     try:
-        for _ in _rows(text, separator, strict=True):
-            good_rows += 1
-    except csv.Error:
-        raise InputError(f'Row {good_rows + 1} has a quote (") that is never closed.') from None
+        columns = pa.csv.read_csv(
+            pa.BufferReader(content),
+            pa.csv.ReadOptions(use_threads=False, block_size=_BLOCK_BYTES, column_names=names),
+            pa.csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=set_aside,
+            ),
+            pa.csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
+        ).columns
+    except pa.ArrowInvalid:
+        _check_quotes(content, separator)
+        raise InputError(f"A row is longer than {_BLOCK_BYTES >> 20} MB, the limit.") from None
+    for position in range(width):  # in place, so that one column at most is held twice
+        chunks = columns[position]
+        columns[position] = chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
+    return columns, ragged
 
 
-def _merge(columns: list[pa.Array], ragged: dict[int, list[str]]) -> list[pa.Array]:
+def _check_quotes(content: bytes, separator: str) -> None:
+    """A cell may span lines, but a quote left open would swallow the rows below it."""
+    if b'"' in content:
+        deque(_rows(content, separator, strict=True), maxlen=0)
+
+
+def _merge(
+    columns: list[pa.Array], ragged: list[pa.csv.InvalidRow], separator: str
+) -> list[pa.Array]:
     """Put ragged rows back in their places, and pad all rows to the widest."""
-    regular, width = len(columns[0]), max(len(columns), *map(len, ragged.values()))
+    regular, width = len(columns[0]), max(len(columns), *(row.actual_columns for row in ragged))
     check_extent(regular + len(ragged), width)
+    padded = "".join(f"{row.text}{separator * (width - row.actual_columns)}\n" for row in ragged)
+    others, unclosed = _split(padded.encode(), separator, width)
+    if unclosed:
+        raise InputError(_OPEN_QUOTE.format(ragged[unclosed[0].number - 1].number))
     is_ragged = np.zeros(regular + len(ragged), bool)
-    is_ragged[list(ragged)] = True
+    is_ragged[[row.number - 1 for row in ragged]] = True
     order = np.where(is_ragged, regular + is_ragged.cumsum(), (~is_ragged).cumsum()) - 1
-    merged = []
-    for position, cells in enumerate(columns + [pa.repeat("", regular)] * (width - len(columns))):
-        others = [row[position] if position < len(row) else "" for row in ragged.values()]
-        merged.append(pa.concat_arrays([cells, pa.array(others, pa.string())]).take(order))
-    return merged
+    columns = columns + [pa.repeat("", regular)] * (width - len(columns))
+    return [pa.concat_arrays(parts).take(order) for parts in zip(columns, others, strict=True)]

@@ -103,7 +103,7 @@ class _Head:
         return index in self.rows and 2 * self._filled(index) > len(self.used)
 
     def holds_units(self, index: int) -> bool:
-        if index not in self.rows or not self.of_values:
+        if index not in self.rows or not any(self.rows[index][i] for i in self.of_values):
             return False
         if self._count(index)[1] == len(self.of_values) > 1:
             return True

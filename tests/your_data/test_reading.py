@@ -115,6 +115,7 @@ def test_an_accent_far_down_a_file_and_a_stated_encoding():
         ("x\n1,5\n2\n3,25", {"x": [1.5, 2, 3.25]}),
         ("x\n1,5\nNA\n3,25", {"x": [1.5, np.nan, 3.25]}),
         ("a,a,,a (2)\n1,2,3,4", {"a": [1], "a (3)": [2], "column 3": [3], "a (2)": [4]}),
+        ("g,y\nm,\nf,2\nm,3", {"g": ["m", "f", "m"], "y": [np.nan, 2, 3]}),
         ("sep=;\nx;y\n1;2", {"x": [1], "y": [2]}),
         ("Ville;2019;2020\nA;3;4\nB;5;6", {"Ville": ["A", "B"], "2019": [3, 5], "2020": [4, 6]}),
         ('x, "a, b"\n1, "c"\n2, "d, e"', {"x": [1, 2], "a, b": ["c", "d, e"]}),
@@ -253,3 +254,17 @@ def test_limits():
     ]:
         with pytest.raises(core.InputError, match=message):
             read(text)
+
+
+def test_rows_keep_their_numbers_far_down_a_large_file():
+    lines = [f"{i}.000001,{'x' * 20},1" for i in range(200_000)]
+    lines[190_000], lines[195_000] = "", "195000.000001,short"
+    table = inspect("\r\n".join(["a,b,c", *lines]))
+    assert np.array_equal(table.frame["a"].round() + 2, table.frame.index)
+    assert "row 195002" in table.notes[0].text
+
+
+def test_the_result_can_be_edited():
+    frame = read("x,y\n0.5,1\n1.5,2")
+    frame.loc[0, "x"] = 9
+    assert list(frame["x"]) == [9, 1.5]

@@ -1,0 +1,106 @@
+"""The selection on a visitor's table: its jobs, and the same work as lines of Python."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+import core
+from core.arrays import Array
+from core.limits import InputError
+from ui import jobs
+from ui.own_table import OwnTable
+from ui.views import Chart, View
+from ui.your_data import figures
+from ui.your_data.columns import MOST_INPUTS
+from ui.your_data.fields import SETTINGS as settings
+from ui.your_data.source import APPLYING, FITTING, Source
+
+_QUICK_WORK = 500_000  # rows times parameters of the largest network
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    choice: core.Selection
+    effects: list[Chart]
+    residuals: Chart
+    held_out: pd.DataFrame | str  # the errors, or why there are none
+
+
+def follow(source: Source, own: OwnTable) -> Analysis | str:
+    """The analysis so far, or a line that says what is awaited."""
+    if own.task == "classes":
+        raise InputError(
+            f"The target “{own.target}” is text, so its values are classes, which can be learnt in "
+            "Training. Choosing the number of units needs a numeric target."
+        )
+    if len(own.inputs) > MOST_INPUTS:
+        raise InputError(
+            f"With a column for each category these are {len(own.inputs)} inputs, and the "
+            f"selection takes at most {MOST_INPUTS}."
+        )
+    max_units, seed = settings.at_rest["max_units"], settings.at_rest["seed"]
+    progress = jobs.follow(
+        *(FITTING, analysis_job, own.examples, max_units, seed),
+        long=own.examples.size * max_units > _QUICK_WORK,
+        private=source.is_private,
+        key=f"{own.key}/{max_units}/{seed}",
+        wait=0.1,
+    )
+    return progress.items[-1] if progress.items else progress.status("Fitting every k")
+
+
+def analysis_job(examples: pd.DataFrame, max_units: int, seed: int) -> Iterator[Analysis]:
+    x, y = _arrays(examples)
+    choice = core.select_hidden_units(x, y, 0, max_units, seed=seed)
+    fitted = choice.predict(x)
+    first = Analysis(
+        choice,
+        figures.effect_charts(examples, core.effect_curves(choice.model, x), y - fitted),
+        figures.residual_chart(examples, fitted),
+        "Selecting again without the held-out rows…",
+    )
+    yield first
+    try:
+        yield replace(first, held_out=core.held_out_errors(x, y, max_units, seed))
+    except InputError as error:
+        yield replace(first, held_out=str(error))
+
+
+def follow_loaded(own: OwnTable, chosen: core.Regressor, loaded: core.Regressor) -> list[View]:
+    key = f"{own.key}/{hash(chosen)}/{hash(loaded)}"
+    arguments = own.examples, chosen, loaded
+    return jobs.follow(APPLYING, loaded_job, *arguments, private=True, key=key, wait=0.1).items
+
+
+def loaded_job(
+    examples: pd.DataFrame, chosen: core.Regressor, loaded: core.Regressor
+) -> Iterator[View]:
+    x, y = _arrays(examples)
+    yield figures.loaded_table(y, {"Chosen here": chosen, "Loaded": loaded}, x)
+
+
+def code(own: OwnTable, result: Analysis) -> str:
+    shared = "max_units={max_units}, seed={seed}".format_map(settings.at_rest)
+    held_out = f"errors = core.held_out_errors(x, y, {shared})\nprint(errors)"
+    return (
+        f"{own.code}x, y = examples.iloc[:, :-1], examples.iloc[:, -1]\n"
+        f"choice = core.select_hidden_units(x, y, min_units=0, {shared})\n"
+        "print(choice.k_hat, choice.table, sep='\\n')\n"
+        "curves = core.effect_curves(choice.model, x)\n"
+    ) + held_out * (not isinstance(result.held_out, str))
+
+
+def predictions(examples: pd.DataFrame, networks: dict[str, core.Regressor]) -> pd.DataFrame:
+    """The rows used, with each network's prediction and residual."""
+    x, y = _arrays(examples)
+    added: dict[str, Array] = {}
+    for prefix, network in networks.items():
+        fitted = network.predict(x)
+        added |= {f"{prefix}prediction": fitted, f"{prefix}residual": y - fitted}
+    return pd.concat([examples.reset_index(allow_duplicates=True), pd.DataFrame(added)], axis=1)
+
+
+def _arrays(examples: pd.DataFrame) -> tuple[Array, Array]:
+    return np.asarray(examples.iloc[:, :-1]), np.asarray(examples.iloc[:, -1])
