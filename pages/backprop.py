@@ -1,22 +1,21 @@
 """Backpropagation: every number of one step."""
 
 import random
-from typing import cast
+from contextlib import suppress
 
 import joblib
 import streamlit as st
 
 import core
-from ui import jobs, layout, network_files, site
-from ui.backprop import fields, widgets
-from ui.backprop.stepper import figures
-from ui.backprop.stepper.frames import frames_job
+from ui import layout, network_files, site
+from ui.backprop import widgets
+from ui.backprop.stepper import figures, visit
 from ui.backprop.stepper.settings import SETTINGS as settings
-from ui.backprop.stepper.settings import random_layers, values_for
-from ui.backprop.stepper.walk import STRIDES, Outline, Walk, moves_of, steps_table
+from ui.backprop.stepper.settings import random_layers
+from ui.backprop.stepper.walk import STRIDES, Outline, Walk, steps_table
 from ui.board import board
 from ui.panels import main_panel, notice, panel, refusals
-from ui.player import Frame, player, position_of
+from ui.player import player
 from ui.views import Markup
 from ui.widget import Event
 
@@ -31,25 +30,8 @@ def select_weight(event: Event) -> None:
     settings.update(weight=settings.fields["weight"].parse(event["pick"]))
 
 
-def draw_weights(*_: object) -> None:
+def draw_weights() -> None:
     settings.update(weights=random_layers(settings["shape"], random.getrandbits(32)))
-
-
-def load(mlp: core.MLP) -> None:
-    fields.check_size(mlp)
-    fits_loss = mlp.output_activation in ("logistic", "softmax")
-    settings.update(**values_for(mlp), loss=settings["loss"] if fits_loss else "squared")
-
-
-def extend(_: int) -> None:
-    """Prepare more steps once the visitor is in the last one."""
-    walk = Walk.of(settings.at_rest)
-    if step_number(walk) + 1 >= walk.length(st.session_state["backprop-doublings"]):
-        st.session_state["backprop-doublings"] = min(st.session_state["backprop-doublings"] + 1, 10)
-
-
-def step_number(walk: Walk) -> int:
-    return position_of("backprop") // len(moves_of(walk.mlp.shape))
 
 
 @main_panel
@@ -63,32 +45,29 @@ def lab() -> None:
         if site.chosen_controls() is None:
             st.button("Draw random weights", icon=":material/casino:", on_click=draw_weights)
     with picture, refusals():
-        walk = Walk.of(settings.at_rest)
-        # Other edits keep the place in the walk, so that their effect on one move can be seen.
-        run = f"{settings['preset']} {walk.mlp.shape}"
-        if st.session_state.get("backprop-run") != run:
-            st.session_state.update({"backprop-run": run, "backprop-doublings": 0})
-        length = walk.length(st.session_state["backprop-doublings"])
-        progress = jobs.follow("backprop", frames_job, walk, length, wait=0.1)
-        outline = next(iter(progress.items), None)
-        frames = cast(list[Frame], progress.items[1:])
-        moves = len(moves_of(walk.mlp.shape))
+        run = visit.follow()
+        walk, outline = run.walk, run.outline
         player(
             "backprop",
             "Move",
-            frames.__getitem__,
-            ready=len(frames),
-            total=len(frames) if progress.done else length * moves,
-            run=run,
+            run.frames.__getitem__,
+            ready=len(run.frames),
+            total=run.total,
+            run=visit.run_name(),
             look=joblib.hash(walk),
             fps=1,
             strides=STRIDES,
-            on_stop=extend,
+            on_stop=visit.extend,
         )
-        if not isinstance(outline, Outline):
-            board("backprop", status=progress.status("Computing"))
+        if outline is None:
+            board("backprop", status=run.status)
             return
-        number = min(step_number(walk), len(outline.steps) - 1)
+        number = visit.step_number(walk, outline)
+        with st.container(key="run-notices"):
+            for text in filter(None, (walk.notice, outline.stopped)):
+                notice(text)
+            if number + 1 == walk.most_steps:
+                notice("This is the last step shown for this network: “Training” goes on.", "info")
         step = outline.steps[number]
         place = figures.nearest_place(walk.mlp, settings["weight"])
         blame = core.Blame(step, *place)
@@ -102,8 +81,6 @@ def lab() -> None:
             figures.blame_chain(blame, number, walk.digits),
             on_pick=select_weight,
         )
-        for text in filter(None, (walk.notice, outline.stopped)):
-            notice(text)
         widgets.hover_text()
 
 
@@ -121,6 +98,19 @@ def sigmoid() -> None:
         board("sigmoid", *figures.sigmoid_charts(settings["steepness"]))
 
 
+def show_step(walk: Walk, outline: Outline) -> None:
+    number = visit.step_number(walk, outline)
+    steps, place = outline.steps[: number + 1], figures.nearest_place(walk.mlp, settings["weight"])
+    with st.container(key="at-last-stop"):
+        board("weights", figures.weights_table(steps[-1], number, place, walk.digits))
+        layout.reproduce(walk.code(number))
+        with st.container(horizontal=True):
+            label = "Download the steps so far as CSV"
+            layout.download_csv(label, "steps.csv", lambda: steps_table(steps))
+            network_files.save_button(steps[-1].updated)
+    st.caption(f"The network is saved as it stands after step {number + 1}.")
+
+
 @panel
 def take_away() -> None:
     layout.try_these(
@@ -132,20 +122,11 @@ def take_away() -> None:
             "The same chain with tanh": {"preset": "vanishing", "activation": "tanh"},
         },
     )
-    with refusals(), st.container(key="at-last-stop"):
-        walk = Walk.of(settings.at_rest)
-        outline = walk.outline(step_number(walk) + 1)
-        number, step = len(outline.steps) - 1, outline.steps[-1]
-        place = figures.nearest_place(walk.mlp, settings["weight"])
-        board("weights", figures.weights_table(step, number, place, walk.digits))
-        layout.reproduce(walk.code(number))
-        with st.container(horizontal=True):
-            layout.download_csv(
-                "Download the steps so far as CSV", "steps.csv", lambda: steps_table(outline)
-            )
-            network_files.save_button(step.updated)
-        st.caption(f"The network is saved as it stands after step {number + 1}.")
-    network_files.load_button("backprop-network", core.MLP, load)
+    with suppress(core.InputError):  # the main panel gives the reason
+        run = visit.follow()
+        if run.outline is not None:
+            show_step(run.walk, run.outline)
+    network_files.load_button("backprop-network", core.MLP, visit.load)
 
 
 lab()

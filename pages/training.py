@@ -1,6 +1,6 @@
 """Backpropagation: a whole training run, computed ahead and played in the browser."""
 
-from functools import partial
+from contextlib import suppress
 from typing import cast
 
 import streamlit as st
@@ -11,8 +11,10 @@ from ui.backprop import widgets
 from ui.backprop.stepper.settings import SETTINGS as STEPPER
 from ui.backprop.training import figures, visit
 from ui.backprop.training.fit import Scene
+from ui.backprop.training.job import Snapshot
 from ui.backprop.training.settings import OWN, RESIZING, resized
 from ui.backprop.training.settings import SETTINGS as settings
+from ui.backprop.training.setup import Setup
 from ui.board import board
 from ui.panels import main_panel, notice, panel, refusals
 from ui.player import player, position_of
@@ -28,13 +30,15 @@ layout.header(
 )
 
 
-def act(run: visit.Visit, action: str, position: int) -> None:
-    if action == "further":
+def act(action: str, position: int) -> None:
+    run = visit.follow()
+    if run.snapshots and action == "further":
         visit.go_further(run, position)
-    else:
+    elif run.snapshots:
         snapshot = run.at(position)
         values = run.setup.stepper_values(snapshot.mlp, snapshot.epoch)
-        st.session_state["training-inspect"] = STEPPER.as_query(values)
+        view = {"present": "1"} if site.presenting() else {}
+        st.session_state["training-inspect"] = STEPPER.as_query(values) | view
 
 
 def show_controls() -> None:
@@ -81,8 +85,8 @@ def lab() -> None:
                 start=run.start,
             )
             buttons = {"further": FURTHER} if visit.can_go_further(run) else {}
-            widgets.actions("run", buttons | {"inspect": INSPECT}, partial(act, run))
-        with st.container(key="training-notices"):
+            widgets.actions("run", buttons | {"inspect": INSPECT}, act)
+        with st.container(key="run-notices"):
             if run.diverged:
                 notice(run.diverged)
             elif run.epochs[-1] < run.setup.epochs:
@@ -91,13 +95,33 @@ def lab() -> None:
                     "Larger batches or a smaller network allow more.",
                     "info",
                 )
-        if scene is None or not snapshots:
+        if scene is None:
             board("training", status=run.status)
             return
         last = snapshots[-1].epoch if run.diverged else run.epochs[-1]
         views = figures.views(scene, snapshots, last, settings["show_test"], settings["sharp"])
         board("training", *views)
         widgets.hover_text()
+
+
+def show_results(setup: Setup, scene: Scene, now: Snapshot, snapshots: list[Snapshot]) -> None:
+    curves = figures.history(scene, snapshots)
+    with st.container(key="at-last-stop"):
+        board("results", figures.results_table(scene, now))
+        layout.reproduce(setup.code(now.epoch, bool(scene.classes)))
+        with st.container(horizontal=True):
+            layout.download_csv(
+                "Download the data and predictions as CSV",
+                # Streamlit tells large files apart by their names and a mere sample of their bytes.
+                f"predictions-{setup.key[:8]}-epoch-{now.epoch}.csv",
+                lambda: setup.problem().table(now.in_data_units),
+            )
+            layout.download_csv("Download the curves as CSV", "training.csv", lambda: curves)
+            network_files.save_button(now.in_data_units)
+    st.caption(
+        f"All this is for epoch {now.epoch:,}, where the player last stopped. The network "
+        "trains on inputs scaled to mean 0 and variance 1; the saved one takes raw rows."
+    )
 
 
 @panel
@@ -117,32 +141,14 @@ def take_away() -> None:
             },
         },
     )
-    run = visit.follow()
-    if run.scene is not None and run.snapshots:
-        setup, scene, snapshot = run.setup, run.scene, run.at(position_of("training"))
-        with st.container(key="at-last-stop"):
-            board("results", figures.results_table(scene, snapshot))
-            layout.reproduce(setup.code(snapshot.epoch, bool(scene.classes)))
-            with st.container(horizontal=True):
-                layout.download_csv(
-                    "Download the data and predictions as CSV",
-                    "predictions.csv",
-                    lambda: setup.problem().table(snapshot.in_data_units),
-                )
-                layout.download_csv(
-                    "Download the curves as CSV",
-                    "training.csv",
-                    lambda: figures.history(scene, run.snapshots),
-                )
-                network_files.save_button(snapshot.in_data_units)
-        st.caption(
-            f"All this is for epoch {snapshot.epoch:,}, where the player last stopped. The network "
-            "trains on inputs scaled to mean 0 and variance 1; the saved one takes raw rows."
-        )
-    network_files.load_button("training-network", core.MLP, visit.load)
-    if run.setup.loaded is not None and st.button("Forget the loaded network"):
-        visit.forget_loaded()
-        st.rerun()
+    with suppress(core.InputError):  # the main panel gives the reason
+        run = visit.follow()
+        if run.scene is not None:
+            show_results(run.setup, run.scene, run.at(position_of("training")), run.snapshots)
+        network_files.load_button("training-network", core.MLP, visit.load)
+        if run.setup.loaded is not None and st.button("Forget the loaded network"):
+            visit.forget_loaded()
+            st.rerun()
 
 
 lab()

@@ -15,6 +15,7 @@ from ui.numbers import significant
 
 # Beyond this many weights, edges that look alike are drawn as one path and answer no pointer.
 MOST_SEPARATE_EDGES = 150
+_TEXT_SIZE = 0.8  # in ems, as in static/backprop.css
 
 Place = tuple[int, int, int]  # layer, cell and source of a weight, as in `mlp.weights`
 
@@ -26,8 +27,9 @@ def weight_name(place: Place, shape: Sequence[int]) -> str:
 
 
 def text(content: str, down: float = 0, style: str = "", across: float = 0) -> str:
-    """A label, `down` and `across` ems from the centre of its group."""
-    return f'<text x="{across:.2f}em" y="{down:.2f}em" class="{style}">{escape(content)}</text>'
+    """A label, `down` and `across` ems of the diagram from the centre of its group."""
+    place = f'x="{across / _TEXT_SIZE:.2f}em" y="{down / _TEXT_SIZE:.2f}em"'
+    return f'<text {place} class="{style}">{escape(content)}</text>'
 
 
 class Diagram:
@@ -56,7 +58,8 @@ class Diagram:
             for places in self.places
             for layer, i, j in places
         }
-        self.is_dense = len(self._segments) > MOST_SEPARATE_EDGES
+        self.all_places = list(self._segments)
+        self.is_dense = len(self.all_places) > MOST_SEPARATE_EDGES
 
     def group(self, x: float, y: float, content: str, attributes: str = "") -> str:
         place = f'x="{x / 10:.1f}%" y="{y / 10:.1f}em"'
@@ -71,19 +74,19 @@ class Diagram:
         start, end = self.ys[layer][source], self.ys[layer + 1][cell]
         return self.group(x, start + share * (end - start), content, attributes)
 
-    def strokes(self, weights: Sequence[Array], only: Sequence[Place] | None = None) -> str:
+    def strokes(self, weights: Sequence[Array], places: Sequence[Place]) -> str:
         """Edges coloured by sign and as wide as the weight is large; thresholds are dashed."""
         widths = [
             (np.ceil(7 * np.tanh(abs(w) / 3)).clip(1) * np.where(w < 0, -1, 1)) for w in weights
         ]
         signed = [layer.tolist() for layer in widths]
         paths = defaultdict(list)
-        for place in self._segments if only is None else only:
+        for place in places:
             layer, cell, source = place
             paths[signed[layer][cell][source], source == self.shape[layer]].append(
                 self._segments[place]
             )
-        unit = 0.35 if self.is_dense and only is None else 0.8
+        unit = 0.35 if len(places) > MOST_SEPARATE_EDGES else 0.8
         return "".join(
             self._path(
                 "".join(segments),
@@ -103,9 +106,9 @@ class Diagram:
         last = len(self.shape) - 1
         titles = ["Input", *(f"Layer {number}" for number in range(1, last)), "Output"]
         for layer, title in enumerate(titles):
-            cells += self.group(self.xs[layer], 6, text(title, style="small muted"))
+            cells += self.group(self.xs[layer], 6, text(title, style="muted"))
             if layer < last:
-                constant = '<circle r=".65em" class="constant"/>' + text("1", style="small")
+                constant = '<circle r=".65em" class="constant"/>' + text("1")
                 tip = 'data-tip="A constant input: its weights are the thresholds"'
                 cells += self.at_cell(layer, -1, constant, tip)
         return (

@@ -28,18 +28,24 @@ def nearest_place(mlp: core.MLP, counted_from_one: tuple[int, int, int]) -> Plac
 
 def error_curve(outline: Outline) -> Chart:
     each, mean = np.array([step.error for step in outline.steps]), np.array(outline.mean_errors)
-    steps = np.arange(1, len(each) + 2)
-    top = max(each.max(), mean.max(), 1e-12)
+    steps, top = np.arange(1, len(each) + 2), max(each.max(), mean.max(), 1e-12)
+    up = axis("E", (0, 1.08 * top))
+    if top > 30 * mean[0] > 0:  # it diverges: the first steps must not be flattened
+        low, high = math.log10(mean[0]) - 1.5, math.log10(top) + 0.3
+        up = axis("E", (low, high), type="log", dtick=math.ceil((high - low) / 4))
+    curve = line(steps[: len(mean)], mean, TEXT, "Mean of all")
     return Chart(
         "errors",
         "Error before each step",
         [
             points(steps[:-1], each, SERIES[3], "This example"),
-            line(steps[: len(mean)], mean, TEXT, "Mean of all")
-            | {"mode": "lines+markers"}
-            | {"marker": {"size": 3}},
+            curve | {"mode": "lines+markers", "marker": {"size": 4}},
         ],
-        {"xaxis": axis("Step", (0.5, len(each) + 0.5)), "yaxis": axis("E", (0, 1.08 * top))},
+        {
+            "xaxis": axis("Step", (0.5, len(each) + 0.5), dtick=math.ceil(len(each) / 6)),
+            "yaxis": up,
+            "margin": {"l": 58},
+        },
         height=140,
         span=4,
     )
@@ -47,36 +53,35 @@ def error_curve(outline: Outline) -> Chart:
 
 def error_along(blame: core.Blame, resting: core.Blame) -> Chart:
     """E against one weight. The axes are those of `resting`, so they hold still during a drag."""
-    w, before = blame.weight, blame.step.error
-    reach = max(1.5, 1.4 * abs(resting.updated - w), 1e-3 * abs(w))
+    step, w, before = blame.step, blame.weight, blame.step.error
+    reach = max(2, 1.4 * abs(resting.updated - w), 1e-3 * abs(w))
     values = np.linspace(w - reach, w + reach, 61)
-    errors = blame.errors_at(values)
+    errors, ends = blame.errors_at(values), values[[0, -1]]
     after, just_short = blame.errors_at([blame.updated, blame.updated + (w - blame.updated) / 100])
-    verdict = "Downhill"
-    if blame.updated == w:
-        verdict = "No move"
-    elif after > min(just_short, before):
+    verdict = "No move" if blame.updated == w else "Downhill"
+    if after > min(just_short, before) * (1 + 1e-12):
         verdict = "Overshoots" if after > before else "Past the lowest point"
-    low, high = errors.min(), errors[np.isfinite(errors)].max()
-    margin = max(0.15 * (high - low), 1e-12 * high, 1e-300)
-    whole_step = blame.step.updated.error(blame.step.states[0], blame.step.target, blame.step.loss)
-    ends = values[[0, -1]]
+    with np.errstate(all="ignore"):
+        whole_step = step.updated.error(step.states[0], step.target, step.loss)
+
+    finite = np.append(errors[np.isfinite(errors)], before)
+    low, high = finite.min(), finite.max()
+    margin = 0.15 * (high - low) if high - low > 1e-9 * high else 0.1 * (high or 1)
+    digits = max(math.ceil(math.log10(high / margin + 1)), 3)  # enough to tell the ticks apart
     return Chart(
         "along",
         "E along the selected weight",
         [
             line(values, errors, TEXT, "E"),
             line(ends, before + blame.gradient * (ends - w), SERIES[2], "Tangent", dash="dot"),
-            line(np.array([w, blame.updated]), np.array([before, after]), SERIES[3], "Step")
-            | {"mode": "lines+markers"}
-            | {"marker": {"size": [8, 12], "symbol": ["circle", "arrow"], "angleref": "previous"}},
+            line(np.array([w, blame.updated]), np.array([before, after]), SERIES[3], width=3),
+            points(np.array([w]), np.array([before]), TEXT, "Before", size=12),
+            points(np.array([blame.updated]), np.array([after]), SERIES[3], "After", size=8),
         ],
         {
-            "xaxis": axis(
-                weight_name(_place(blame), blame.step.mlp.shape).capitalize(), ends.tolist()
-            ),
-            "yaxis": axis("", (low - margin, high + margin), tickformat=".4~g"),
-            "margin": {"l": 58},
+            "xaxis": axis(weight_name(_place(blame), step.mlp.shape).capitalize(), ends.tolist()),
+            "yaxis": axis("", (low - margin, high + margin), tickformat=f".{digits}~g"),
+            "margin": {"l": max(58, 20 + 7 * digits)},
         },
         height=225,
         span=4,

@@ -99,7 +99,10 @@ class Formulas:
         pairs = list(zip(self.step.mlp.weights[layer][cell], self._signals(layer), strict=True))
         general = _activation(name, _S, K, lambda: m.summed("m", m.exp(symbol("s", "m", "L"))))
 
-        def output(n: Numeral, shift: float = 0) -> Term:
+        # Taking the largest sum from all leaves softmax unchanged, and within a calculator's range.
+        shift = sums.max() if name == "softmax" and abs(sums.max()) > 200 else 0
+
+        def output(n: Numeral) -> Term:
             def powers() -> Term:
                 return m.total(m.exp(n(s - shift)) for s in sums)
 
@@ -114,13 +117,7 @@ class Formulas:
                     sums[cell],
                     lambda n: m.total(n(w) * n(y) for w, y in pairs),
                 ),
-                self._line(
-                    of_cell("y", layer, cell),
-                    self.step.states[layer + 1][cell],
-                    output,
-                    # Taking the largest sum from all leaves softmax unchanged, and cannot overflow.
-                    lambda n: output(n, sums.max() * (name == "softmax")),
-                ),
+                self._line(of_cell("y", layer, cell), self.step.states[layer + 1][cell], output),
             ],
         )
 

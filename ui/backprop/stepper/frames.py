@@ -1,7 +1,6 @@
 """The stepper's frames: the diagram lit up to a move, and that move's formulas."""
 
 from collections.abc import Iterator
-from html import escape
 
 import core
 from ui.backprop.diagram import Diagram, Place, text, weight_name
@@ -13,6 +12,7 @@ from ui.player import Frame
 from ui.views import Markup, Patch
 
 _ROOMY_PITCH = 44  # a cell, with its δ underneath
+_MOST_EDGES = 400  # besides those of the current cell
 
 
 def pick_name(place: Place) -> str:
@@ -32,10 +32,13 @@ def step_frames(walk: Walk, step: core.Step, number: int) -> Iterator[Frame]:
     for move in w.moves_of(step.mlp.shape):
         sentence, general, worked = formulas.explain(move)
         maths = (
-            '<div class="maths move" tabindex="0" role="group" aria-label="Formulas">'
+            f'<div class="maths move{" many" * (len(worked) > 4)}" tabindex="0" role="group" '
+            'aria-label="Formulas">'
             f'<div class="general">{"".join(general)}</div>{"".join(worked)}</div>'
         )
         example = f"Step {number + 1}: example {number % len(walk.x) + 1} of {len(walk.x)}"
+        if len(picture.drawn) < len(picture.diagram.all_places):
+            example += f" (its {_MOST_EDGES} largest weights, and the current cell's)"
         views: dict[str, Markup | Patch] = {
             "network": Markup("network", example, picture.after(move), True, span=8),
             "formula": Markup("formula", sentence, maths, span=8),
@@ -59,12 +62,18 @@ class _Picture:
         self.step, self.shape = step, step.mlp.shape
         self.diagram = Diagram(self.shape, height=178, widest_pitch=66, margins=(60, 130))
         self.weights = [layer.copy() for layer in step.mlp.weights]
-        self.done: set[tuple[int, int, int]] = set()
+        by_size = sorted(self.diagram.all_places, key=lambda p: -abs(self.weights[p[0]][p[1:]]))
+        self.drawn = by_size[:_MOST_EDGES]
+        self.has_y: set[tuple[int, int]] = set()
+        self.has_delta: set[tuple[int, int]] = set()
 
     def after(self, move: Move) -> str:
         phase, layer, cell, _ = move
-        self.done.add((min(phase, w.OUTPUT_DELTA) if phase < w.GRADIENTS else phase, layer, cell))
-        if phase == w.UPDATE:
+        if phase == w.FORWARD:
+            self.has_y.add((layer, cell))
+        elif phase in (w.OUTPUT_DELTA, w.HIDDEN_DELTA):
+            self.has_delta.add((layer, cell))
+        elif phase == w.UPDATE:
             self.weights[layer][cell] = self.step.updated.weights[layer][cell]
         lit: list[Place] = []
         if phase == w.HIDDEN_DELTA:
@@ -73,12 +82,14 @@ class _Picture:
             lit = [(layer, cell, source) for source in range(self.shape[layer] + 1)]
 
         diagram = self.diagram
-        pickable = lit if diagram.is_dense else [p for places in diagram.places for p in places]
+        pickable = lit if diagram.is_dense else diagram.all_places
         edges = "".join(
             diagram.handle(place, self.weights, f'data-pick="{pick_name(place)}"')
             for place in pickable
         )
-        edges += f'<g class="{"dim" if lit else "calm"}">{diagram.strokes(self.weights)}</g>'
+        edges += (
+            f'<g class="{"dim" if lit else "calm"}">{diagram.strokes(self.weights, self.drawn)}</g>'
+        )
         edges += diagram.strokes(self.weights, lit)
         cells = "".join(
             self._cell(column, index, move)
@@ -96,9 +107,9 @@ class _Picture:
         step, layer, pitch = self.step, column - 1, self.diagram.pitches[column]
         is_output, is_roomy = column == len(self.shape) - 1, pitch >= _ROOMY_PITCH
         facts = {}
-        if column == 0 or (w.FORWARD, layer, index) in self.done:
+        if column == 0 or (layer, index) in self.has_y:
             facts["y"] = step.states[column][index]
-        if (w.OUTPUT_DELTA, layer, index) in self.done:
+        if (layer, index) in self.has_delta:
             facts["δ"] = step.deltas[layer][index]
         if is_output:
             facts["c"] = step.target[index]
@@ -109,14 +120,14 @@ class _Picture:
         style = f"cell{' known' * ('y' in facts)}{' active' * is_active}"
         content = f'<circle r="{radius:.2f}em" class="{style}"/>'
         if "y" in facts and radius > 1.1:
-            content += text(_short(facts["y"]), style="small")
+            content += text(_short(facts["y"]))
         if "δ" in facts and is_roomy:
-            content += text(f"δ {_short(facts['δ'])}", 1.25 * radius + 0.75, "small delta")
+            content += text(f"δ {_short(facts['δ'])}", radius + 0.6, "strong")
         if is_output and pitch > 10:
-            content += text(f"c = {_short(facts['c'])}", 0, "small start", 1.25 * radius + 0.4)
+            content += text(f"c = {_short(facts['c'])}", 0, "start", radius + 0.3)
         tip = "".join(f", {name} = {significant(value)}" for name, value in facts.items())
         return self.diagram.at_cell(
-            column, index, content, f'data-tip="layer {column}, cell {index + 1}{escape(tip)}"'
+            column, index, content, f'data-tip="layer {column}, cell {index + 1}{tip}"'
         )
 
     def _edge_labels(self, move: Move, lit: list[Place]) -> str:
@@ -129,7 +140,7 @@ class _Picture:
                 shown = _short(self.weights[layer][cell, source])
                 if move.phase == w.GRADIENTS and place in lit:
                     shown = f"∂ {_short(self.step.gradients[layer][cell, source])}"
-                style = "small strong" if place in lit else "small muted" if lit else "small"
+                style = "strong" if place in lit else "muted" if lit else ""
                 attributes = (
                     f'data-pick="{pick_name(place)}" tabindex="0" role="button" '
                     f'aria-label="{shown}: select {weight_name(place, self.shape)}"'
@@ -137,5 +148,7 @@ class _Picture:
                 share = 0.5 if self.shape[layer + 1] == 1 else 0.3
                 if move.phase == w.HIDDEN_DELTA and len(places) == len(lit) and place in lit:
                     share = 0.6  # these edges fan out from one cell
-                labels += self.diagram.along(place, share, text(shown, style=style), attributes)
+                is_level = self.diagram.ys[layer][source] == self.diagram.ys[layer + 1][cell]
+                down = -1.9 if is_level and len(self.shape) > 5 else 0  # no room between the cells
+                labels += self.diagram.along(place, share, text(shown, down, style), attributes)
         return labels

@@ -108,7 +108,9 @@ def _preset(weights: str, x: str, target: str, rate: float, **more: Any) -> Valu
 
 
 PRESETS = {
-    "xor": _preset("2 2.5 -1; 2.5 2 -3 | 1.5 -2 0.5", "1 1; 0 1; 0 0; 1 0", "0; 1; 0; 1", 2),
+    "xor": _preset(
+        "4 3.5 -1.5; 3 3.5 -5 | 1 -1 0.5", "1 1; 0 1; 0 0; 1 0", "0; 1; 0; 1", 2, weight=(2, 1, 2)
+    ),
     "mazur": _preset(
         "0.15 0.2 0.35; 0.25 0.3 0.35 | 0.4 0.45 0.6; 0.5 0.55 0.6",
         *("0.05 0.1", "0.01 0.99", 0.5),
@@ -130,7 +132,7 @@ SETTINGS = Settings(
             "xor": "XOR",
             "mazur": "Mazur's example",
             "widrow_hoff": "One linear cell (Widrow–Hoff)",
-            "vanishing": "Deep chain: vanishing gradients",
+            "vanishing": "Deep sigmoid chain",
             "own": "Your own network",
         },
         sets=PRESETS,
@@ -163,7 +165,7 @@ SETTINGS = Settings(
     train_thresholds=Toggle("Update the thresholds too", True),
     weight=Text(
         "Selected L, i, j",
-        (1, 1, 1),
+        _XOR["weight"],
         _read_place,
         lambda place: ",".join(map(str, place)),
         help="The weight into cell i of layer L from cell j below; the last j is the threshold.",

@@ -19,7 +19,8 @@ INPUT, FORWARD, ERROR, OUTPUT_DELTA, HIDDEN_DELTA, GRADIENTS, UPDATE = range(len
 STRIDES = ("cell", "layer", "example")
 
 _FIRST_FRAMES = 160
-_BYTES_OF_FRAMES = 16_000_000
+_MOST_STEPS = 160
+_BYTES_OF_FRAMES = 30_000_000
 
 
 class Move(NamedTuple):
@@ -91,13 +92,20 @@ class Walk:
         x, target = self.x[number % len(self.x)], self.target[number % len(self.x)]
         return core.backprop_step(mlp, x, target, rate, self.train_thresholds, loss=self.loss)
 
-    def length(self, doublings: int) -> int:
-        """The steps to prepare: twice as many, up to a limit, whenever the end is reached."""
-        moves, weights = len(moves_of(self.mlp.shape)), sum(w.size for w in self.mlp.weights)
-        frame_bytes = 5000 + 300 * min(weights, MOST_SEPARATE_EDGES) + 25 * weights
-        most = _BYTES_OF_FRAMES // (moves * frame_bytes)
-        return max(min(max(_FIRST_FRAMES // moves, 1) << doublings, most), 2)
+    @property
+    def first_length(self) -> int:
+        """The steps to prepare before the visitor asks for more."""
+        return max(_FIRST_FRAMES // len(moves_of(self.mlp.shape)), 2)
 
+    @property
+    def most_steps(self) -> int:
+        """Every frame is kept, on the server and in the browser."""
+        weights = sum(layer.size for layer in self.mlp.weights)
+        edge_bytes = 400 * weights if weights <= MOST_SEPARATE_EDGES else 12_000
+        step_bytes = len(moves_of(self.mlp.shape)) * (3000 + 170 * sum(self.mlp.shape) + edge_bytes)
+        return min(_BYTES_OF_FRAMES // step_bytes, _MOST_STEPS)
+
+    @np.errstate(all="ignore")
     def outline(self, length: int) -> Outline:
         mlp, steps = self.mlp, list[core.Step]()
         errors = [mlp.error(self.x, self.target, self.loss)]
@@ -128,11 +136,11 @@ class Walk:
         )
 
 
-def steps_table(outline: Outline) -> pd.DataFrame:
+def steps_table(steps: list[core.Step]) -> pd.DataFrame:
     """A row for each weight at each step."""
     rows = [
         (number, step.error, layer + 1, i + 1, j + 1, w[i, j], gradient[i, j], updated[i, j])
-        for number, step in enumerate(outline.steps, start=1)
+        for number, step in enumerate(steps, start=1)
         for layer, (w, gradient, updated) in enumerate(
             zip(step.mlp.weights, step.gradients, step.updated.weights, strict=True)
         )

@@ -31,11 +31,17 @@ class Snapshot:
     diagram: str
 
 
-def training_job(setup: Setup, known: Sequence[Snapshot] = ()) -> Iterator[Scene | Snapshot | str]:
-    """The scene, a snapshot for each frame and, if the run diverges, the reason.
+@dataclass(frozen=True)
+class News:
+    """The first item of a job brings the scene; the last one says why, if the run diverged."""
 
-    `known` holds snapshots of a shorter run of the same setup, which are not computed again.
-    """
+    snapshot: Snapshot | None = None
+    scene: Scene | None = None
+    diverged: str = ""
+
+
+def training_job(setup: Setup, known: Sequence[Snapshot] = ()) -> Iterator[News]:
+    """`known` holds snapshots of a shorter run of the same setup, which are not computed again."""
     problem = setup.problem()
     mlp, rule = setup.first_network(problem), setup.rule(bool(problem.data.classes))
     plane, loss, parts = Plane(problem), rule["loss"], (problem.train, problem.test)
@@ -57,18 +63,16 @@ def training_job(setup: Setup, known: Sequence[Snapshot] = ()) -> Iterator[Scene
             diagram=picture.draw(mlp),
         )
 
-    yield fit.scene
-    last = snapshot(0, mlp, None)
-    yield last
+    yield News(last := snapshot(0, mlp, None), fit.scene)
     by_epoch = {earlier.epoch: earlier for earlier in known}
     for epoch in setup.frame_epochs()[1:]:
         if epoch in by_epoch:
-            yield (last := by_epoch[epoch])
+            yield News(last := by_epoch[epoch])
             continue
         rule |= {"epochs": epoch - last.epoch, "first_epoch": last.epoch, "velocity": last.velocity}
         run = core.train(last.mlp, x, targets, **rule)
         if run.epochs:
-            yield (last := snapshot(last.epoch + run.epochs, run.mlp, run.velocity))
+            yield News(last := snapshot(last.epoch + run.epochs, run.mlp, run.velocity))
         if run.stop_reason == "diverged":
-            yield run.message
+            yield News(diverged=run.message)
             return

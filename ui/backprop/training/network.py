@@ -26,16 +26,21 @@ _LONGEST_NAME = 12
 class NetworkPicture:
     def __init__(self, problem: core.Problem, plane: Plane, shape: tuple[int, ...]) -> None:
         self.problem, self.grid = problem, plane.grid(_TILE)
-        longest = min(max(map(len, problem.input_names)), _LONGEST_NAME)
-        self.diagram = Diagram(shape, 220, widest_pitch=40, margins=(60 + 11 * longest, 55))
+        self.labels = {0: list(map(_shortened, problem.input_names))}
+        if shape[-1] > 1:
+            self.labels[len(shape) - 1] = list(map(_shortened, problem.output_names))
+        left, right = (
+            55 + 11 * max(map(len, self.labels.get(layer, [""]))) for layer in (0, len(shape) - 1)
+        )
+        self.diagram = Diagram(shape, 220, widest_pitch=40, margins=(left, right))
 
     def draw(self, mlp: core.MLP) -> str:
         diagram, states = self.diagram, mlp.states(self.grid)
         if mlp.output_activation == "logistic":
             states[-1] = 2 * states[-1] - 1  # the colours of the two classes
-        edges = f'<g class="calm">{diagram.strokes(mlp.weights)}</g>'
+        edges = f'<g class="calm">{diagram.strokes(mlp.weights, diagram.all_places)}</g>'
         if not diagram.is_dense:
-            handles = (diagram.handle(p, mlp.weights) for places in diagram.places for p in places)
+            handles = (diagram.handle(place, mlp.weights) for place in diagram.all_places)
             edges = "".join(handles) + edges
         layers = "".join(self._layer(mlp, layer, values) for layer, values in enumerate(states))
         return diagram.svg("The network: each tile shows a unit's output", edges, layers)
@@ -50,11 +55,11 @@ class NetworkPicture:
             top = pitch * (cell - cells / 2) + (pitch - side) / 2
             tip = escape(self._tip(mlp, layer, cell))
             markup += f'<rect {box} y="{top:.2f}em" height="{side:.2f}em" data-tip="{tip}"/>'
-            if layer == 0 and pitch > 0.85:
-                name = self.problem.input_names[cell]
-                name = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
-                across = -side / 2 - 0.3
-                markup += text(name, 1.25 * (top + side / 2), "small end", 1.25 * across)
+            if layer in self.labels and pitch > 0.85:
+                sign, style = (1, "start") if layer else (-1, "end")
+                markup += text(
+                    self.labels[layer][cell], top + side / 2, style, sign * (side / 2 + 0.3)
+                )
         markup += (
             f'<image {box} y="{-pitch * cells / 2:.2f}em" height="{pitch * cells:.2f}em" '
             f'preserveAspectRatio="none" decoding="sync" pointer-events="none" '
@@ -70,6 +75,10 @@ class NetworkPicture:
         if layer == len(mlp.weights):
             name = f"output “{self.problem.output_names[cell]}”"
         return f"{name}: weights {' '.join(weights)}; threshold {threshold}"
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
 
 
 def _tiles(values: Array) -> str:

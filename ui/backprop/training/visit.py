@@ -59,21 +59,21 @@ def current_setup() -> Setup:
     return replace(setup, loaded=loaded)
 
 
-def follow(slot: str = "training") -> Visit:
+def follow() -> Visit:
     setup = current_setup()
     key, epochs = setup.key, setup.frame_epochs()
     further = st.session_state.get("training-further")
     if further is None or further.key != key:
         further = st.session_state["training-further"] = _Further(key, 0, [])
     progress = jobs.follow(
-        slot,
+        "training",
         training_job,
         setup,
         further.known,
         key=key,
         private=setup.is_private,
         long=epochs[-1] * setup.seconds_per_epoch() > _LONG_SECONDS,
-        wait=0.1,
+        wait=0.15,
     )
     if progress.done:
         further.known = []
@@ -82,9 +82,9 @@ def follow(slot: str = "training") -> Visit:
         setup,
         key,
         epochs,
-        scene=next((item for item in items if isinstance(item, Scene)), None),
-        snapshots=[item for item in items if isinstance(item, Snapshot)],
-        diverged=next((item for item in items if isinstance(item, str)), ""),
+        scene=items[0].scene if items else None,
+        snapshots=[item.snapshot for item in items if item.snapshot],
+        diverged=items[-1].diverged if items else "",
         status=progress.status("Training"),
         start=bisect.bisect_left(epochs, further.epoch),
     )

@@ -1,0 +1,169 @@
+"""What /backprop shows, without a browser. Its lines are redone as a student would."""
+
+import math
+import re
+import xml.etree.ElementTree as ET
+
+import numpy as np
+import pytest
+
+import core
+from tests.harness import run_sample
+from ui.backprop.stepper import figures
+from ui.backprop.stepper.frames import frames_job, step_frames
+from ui.backprop.stepper.settings import PRESETS, SETTINGS
+from ui.backprop.stepper.walk import Walk
+from ui.pool import BYTES_PER_JOB
+from ui.widget import to_json
+
+CALCULATOR = {"e": math.e, "ln": math.log, "tanh": math.tanh, "max": max, "sign": np.sign}
+CLASSES = {"shape": "2-3-3", "output_activation": "softmax", "target": "1 0 0;0 1 0;0 0 1;1 0 0"}
+SURE = {"weights": "900 0 0; 0 0 0", "x": "1 1", "target": "0 1", "loss": "cross_entropy"}
+LINKS = [
+    *({"preset": preset} for preset in PRESETS),
+    *({"shape": "2-4-3-2", "activation": name} for name in ("tanh", "relu", "linear")),
+    {"steepness": "7"},  # saturated: 1 − y needs more digits
+    {"steepness": "2", "loss": "cross_entropy", "digits": "3"},
+    CLASSES,
+    CLASSES | {"loss": "cross_entropy"},
+    SURE,
+    SURE | {"output_activation": "softmax"},
+]
+
+
+def walk_of(link):
+    values, notices = SETTINGS.read_link(link)
+    assert not notices
+    return Walk.of(values)
+
+
+def as_python(node):
+    parts = [as_python(child) for child in node]
+    if node.tag in ("msup", "mfrac"):
+        return f"(({parts[0]}){'**' if node.tag == 'msup' else '/'}({parts[1]}))"
+    return (node.text or "").replace("−", "-").replace("×", "*") + "".join(parts)
+
+
+def worked_lines(markup):
+    """The numbers and the result of each line, as Python."""
+    for line in re.findall(r'<p class="worked">.*?</p>', markup.replace("&nbsp;", " ")):
+        sides = as_python(ET.fromstring(line.replace("<wbr>", ""))).split("=")
+        if len(sides) > 2:
+            yield sides[-2:]
+
+
+@pytest.mark.parametrize("link", LINKS, ids=str)
+def test_a_calculator_confirms_every_line(link):
+    walk = walk_of(link | {"rate": "0.1"})
+    step = walk.outline(2).steps[-1]
+    shown = [frame.views["formula"].markup for frame in step_frames(walk, step, 1)]
+    shown.append(figures.blame_chain(core.Blame(step, 0, 0, 0), 1, walk.digits).markup)
+    results = []
+    for numbers, result in worked_lines("".join(shown)):
+        results.append(eval(result))
+        assert eval(numbers, CALCULATOR) == pytest.approx(
+            results[-1], rel=10 ** (1 - walk.digits), abs=0
+        )
+    for layers in (step.sums, step.deltas, step.gradients, [np.array(step.error)]):
+        for value in np.concatenate([layer.ravel() for layer in layers]):
+            assert np.isclose(results, value, rtol=10 ** (1 - walk.digits), atol=0).any()
+
+
+def test_the_moves_come_in_the_order_of_the_algorithm():
+    walk = walk_of({"preset": "mazur"})
+    frames = list(step_frames(walk, walk.outline(1).steps[0], 0))
+    layer_stops = [frame.label.split(" · ")[1] for frame in frames if frame.level]
+    assert layer_stops == [
+        *("Input", "Forward", "Forward", "Error", "Output δ", "Hidden δ"),
+        *("Gradients", "Gradients", "Update", "Update"),
+    ]
+    # Nothing is shown before it is computed, and weights change only at the end.
+    diagrams = [frame.views["network"].markup for frame in frames]
+    assert [">0.751<" in diagram for diagram in diagrams[:4]] == [False, False, False, True]
+    assert [">0.359<" in diagram for diagram in diagrams[-5:]] == [False, True, True, True, True]
+
+
+@pytest.mark.parametrize("preset", ["xor", "mazur", "widrow_hoff"])
+def test_the_error_falls(preset):
+    errors = walk_of({"preset": preset}).outline(100).mean_errors
+    assert errors[-1] < errors[0] / 3
+
+
+def test_gradients_vanish_down_the_chain():
+    sizes = [abs(delta[0]) for delta in walk_of({"preset": "vanishing"}).outline(1).steps[0].deltas]
+    assert (np.divide(sizes[:-1], sizes[1:]) <= 0.25).all()
+
+
+@pytest.mark.parametrize(
+    ("rate", "verdict"), [("0.1", "Downhill"), ("0.4", "Past the lowest"), ("0.7", "Overshoots")]
+)
+def test_too_large_a_rate_is_seen_to_overshoot(rate, verdict):
+    """Along w₁ the curvature is x₁² = 4: the lowest point is at rate 1/4, and E rises past 1/2."""
+    blame = core.Blame(
+        walk_of({"preset": "widrow_hoff", "rate": rate}).outline(1).steps[0], 0, 0, 0
+    )
+    assert figures.error_along(blame, blame).note.startswith(verdict)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "link",
+    [
+        {"preset": "widrow_hoff", "rate": "100"},
+        {"shape": "2-3-3-3-3-3-3-1", "activation": "linear", "rate": "100"},
+        {"preset": "widrow_hoff", "x": "1e30 1e30"},
+    ],
+)
+def test_divergence_ends_the_walk_with_the_reason(link):
+    outline, *frames = frames_job(walk_of(link), 50)
+    assert "Lower the rate" in outline.stopped
+    blame = core.Blame(outline.steps[-1], 0, 0, 0)
+    views = [view for frame in frames for view in frame.views.values()]
+    views += [figures.error_curve(outline), figures.error_along(blame, blame)]
+    views.append(figures.blame_chain(blame, 0, 6))
+    assert not re.search(r"\b(nan|inf)\b", to_json([view.describe() for view in views]))
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        {"shape": "-".join(["2"] * 40)},
+        {"shape": "2-17-1"},
+        {"weights": "|".join(["1 1"] * 40)},
+        {"weights": "1 2 3|1 2 3"},
+        {"x": "nan 1"},
+        {"x": "0,5 1"},
+        {"x": ";".join(["1 1"] * 40)},
+        {"rate": "1e9"},
+        {"weight": "0,0"},
+    ],
+)
+def test_a_link_cannot_get_past_the_limits(link):
+    values, notices = SETTINGS.read_link(link)
+    assert len(notices) == 1
+    assert values == SETTINGS.read_link({})[0]
+
+
+@pytest.mark.parametrize("shape", ["64-16-16-16-16-16-16-16", "2-16-16-16-16-16-16-1", "4-9-9-1"])
+def test_the_longest_walk_fits_in_a_job(shape):
+    walk = walk_of({"shape": shape})
+    frames = list(step_frames(walk, walk.outline(1).steps[0], 0))[::7]
+    size = 7 * sum(
+        len(f.views[key].markup.encode()) for f in frames for key in ("network", "formula")
+    )
+    assert 0 < walk.most_steps * size < 0.9 * BYTES_PER_JOB
+
+
+@pytest.mark.parametrize("link", [{"shape": "3-2-2"}, {"preset": "mazur", "weights": "1 2 3"}])
+def test_a_link_is_written_back_faithfully(link):
+    values = SETTINGS.read_link(link)[0]
+    assert Walk.of(values).mlp.shape == values["shape"]
+    assert SETTINGS.read_link(SETTINGS.write_link(values)) == (values, [])
+
+
+@pytest.mark.parametrize("link", LINKS, ids=str)
+def test_the_python_sample_gives_the_step(link):
+    walk = walk_of(link | {"rate": "0.1"})
+    ours, theirs = walk.outline(6).steps[5], run_sample(f"import core\n{walk.code(5)}")["step"]
+    assert theirs.error == ours.error
+    assert all(map(np.array_equal, theirs.updated.weights, ours.updated.weights))
