@@ -70,7 +70,6 @@ def explanations() -> None:
             "Two states, which the mean field misses": {"theta_bar": 1, "sigma_j": 0.5, "j_bar": 2},
         },
     )
-    site.link("dynamics", "One network at these settings", shared_query(settings.at_rest))
     with st.expander("The equations"):
         st.latex(
             r"u_i(t) = \sum_j J_{ij}\,x_j(t-1) - \theta_i \qquad "
@@ -92,6 +91,7 @@ def explanations() -> None:
 @panel
 def take_away() -> None:
     experiment = Experiment.of(settings.at_rest)
+    site.link("dynamics", "One network at these settings", shared_query(settings.at_rest))
     layout.reproduce(experiment.code())
     part = experiment.first_networks(MOST_ROWS_TO_DOWNLOAD)
     what = "the sample" if part == experiment else f"the first {part.networks:,} networks"
