@@ -149,6 +149,19 @@ def test_runs_on_either_side_confirm_the_loss_of_stability(net, seed, bifurcatio
     assert below.spectrum.radius < 1 < above.spectrum.radius
 
 
+def test_at_a_fold_the_state_jumps():
+    net = RandomNetwork(theta_bar=0.2, j_bar=1, n_neurons=12)
+    loss, drawn = core.stability_loss(net, seed=72), core.draw_network(net, seed=72)
+    x, visited = drawn.start, []
+    for g in loss.gain * np.linspace(0.005, 1.005, 101):
+        for _ in range(500):
+            x = plain_step(drawn, x, g)
+        visited.append(x)
+    *smooth, last = np.abs(np.diff(visited, axis=0)).max(axis=1)
+    assert loss.bifurcation == "fold"
+    assert last > 3 * max(smooth)
+
+
 def test_identical_neurons_lose_stability_where_the_scalar_map_does():
     # x = ½ is fixed, with the eigenvalue g J̄ / 2.
     for j_bar, bifurcation in ((2, "fold"), (-2, "flip")):

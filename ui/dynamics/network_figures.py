@@ -44,6 +44,8 @@ def summary(now: Portrait, loss: core.StabilityLoss | str | None, steps: int) ->
     note = f"From t = {run // 2:,} to {run:,}, {now.regime.evidence}."
     if run < steps:
         note += f" The run to {steps:,} follows."
+    elif now.regime.name == "undecided":
+        note += " More steps may settle it."
     columns = [f"Seed {now.watch.seed}", f"N = {now.watch.net.n_neurons}"]
     return Table("regime", "This network", columns, rows, marked=[0], note=note, span=4)
 

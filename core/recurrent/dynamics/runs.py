@@ -31,7 +31,8 @@ class NetworkRun:
     @cached_property
     def spectrum(self) -> Spectrum:
         """The Jacobian's eigenvalues at a fixed point amid the motion, or else at its end."""
-        return spectrum_near(self.drawn, second_half(self.x))
+        states = self.x[-1:] if self.regime.period == 1 else second_half(self.x)
+        return spectrum_near(self.drawn, states)
 
     def table(self) -> pd.DataFrame:
         """The trajectory: t, the mean activity, and a column per neuron."""
