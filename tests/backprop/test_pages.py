@@ -1,0 +1,252 @@
+"""/backprop and /training, in a browser."""
+
+import io
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import core
+from tests.your_data.steps import one_step, upload
+from ui.numbers import fixed, significant
+
+TALL = 2000  # every panel is on screen
+PAUSED = {"reduced_motion": "reduce"}  # nothing plays by itself
+
+
+def caption(visitor):
+    return visitor.page.locator(".player .caption").inner_text()
+
+
+def wait_for_caption(visitor, text):
+    visitor.page.locator(".player .caption").get_by_text(text, exact=True).wait_for(timeout=90_000)
+    return visitor.settle()
+
+
+def scrub(visitor, position):
+    script = "(range, to) => { range.value = to; range.dispatchEvent(new Event('input')) }"
+    visitor.page.locator(".player input").evaluate(script, position)
+    return visitor.settle()
+
+
+def take(visitor, name, view=None):
+    place = visitor.view(view) if view else visitor.page
+    return visitor.download(place.get_by_role("button", name=name))
+
+
+def value_of(visitor, name):
+    return visitor.field(name).locator("input, textarea").first.input_value()
+
+
+def assert_training_is_reproduced(visitor):
+    names = visitor.run_python_sample()
+    lines = [map(float, line.split()) for line in names["printed"].splitlines()]
+    expected = [[fixed(error, 6), fixed(score, 4)] for error, score in lines]
+    assert list(visitor.table("results").values()) == expected
+    return names
+
+
+def test_keys_and_buttons_walk_through_mazurs_example(visit):
+    visitor = visit("/backprop?preset=mazur")
+    for key, reached, result in [
+        ("ArrowRight", "Step 1 · Forward", "0.59327"),
+        ("Shift+ArrowRight", "Step 1 · Forward", "0.596884"),
+        ("Shift+ArrowRight", "Step 1 · Forward", "0.772928"),
+        ("ArrowRight", "Step 1 · Error", "0.298371"),
+        ("PageDown", "Step 2 · Input", "0.05"),
+        ("ArrowLeft", "Step 1 · Update", "0.249751"),
+    ]:
+        visitor.page.keyboard.press(key)
+        assert caption(visitor) == reached
+        assert result in visitor.view("formula").inner_text()
+    assert caption(visitor.click("Next example").click("Next example")) == "Step 3 · Input"
+    assert visitor.traces("errors")[0]["y"] == pytest.approx([0.298371109, 0.291027774])
+    visitor.page.get_by_role("button", name="Play").click()
+    wait_for_caption(visitor, "Step 3 · Forward")
+
+
+def test_the_walk_grows_when_its_end_is_reached(visit):
+    visitor = visit("/backprop")
+    assert caption(scrub(visitor, 10_000)) == "Step 11 · Update"
+    assert caption(scrub(visitor, 10_000)) == "Step 22 · Update"
+
+
+def test_a_weight_is_selected_and_an_edit_keeps_the_place(visit):
+    visitor = scrub(visit("/backprop?preset=mazur"), 17)
+    visitor.view("network").get_by_role("button", name="layer 1, cell 2, from 1").click()
+    assert "0.000497713" in visitor.settle().view("blame").inner_text()  # Mazur's ∂E/∂w₃
+    assert "weight=1%2C2%2C1" in visitor.page.url
+    visitor.set("rate", 2)
+    assert caption(visitor) == "Step 1 · Update"
+    assert "0.249005" in visitor.view("formula").inner_text()
+    assert visitor.traces("along")[-1]["x"] == pytest.approx([0.25 - 2 * 0.000497713])
+
+    visitor.set("shape", "3-4-1")
+    assert caption(visitor) == "Step 1 · Input"
+    assert "missing numbers count as 0" in visitor.text()
+    assert value_of(visitor.set("weights", "1 2 3"), "shape") == "2-1"
+    assert "was not used" in visitor.set("weights", "1 2; 3").text()
+
+
+def test_the_sigmoid_steepens_during_a_drag(visit):
+    visitor = visit("/backprop", height=TALL)
+    slider = visitor.page.locator('.st-key-frame-sigmoid input[type="range"]')
+    visitor.drag(slider, 0.1, 0.9, seconds=0.3, release=False)
+    k = float(visitor.settle().page.locator(".st-key-frame-sigmoid [type=number]").input_value())
+    assert k > 15
+    assert max(visitor.traces("slope")[0]["y"]) == pytest.approx(k / 4)
+
+
+def test_the_stepper_is_reproduced_downloaded_saved_and_loaded(visit):
+    visitor = scrub(visit("/backprop?activation=tanh&rate=0.1", height=TALL), 30)
+    step = visitor.run_python_sample()["step"]
+    gradients = np.concatenate([gradient.ravel() for gradient in step.gradients])
+    assert [row[1] for row in visitor.table("weights").values()] == [fixed(g, 9) for g in gradients]
+    steps = pd.read_csv(io.BytesIO(take(visitor, "steps so far")))
+    np.testing.assert_allclose(steps.query("step == 3").gradient, gradients)
+    assert ElementTree.fromstring(take(visitor, "SVG", "network")).tag.endswith("svg")
+    assert take(visitor, "PNG", "network").startswith(b"\x89PNG")
+
+    saved = take(visitor, "Save the network")
+    assert all(map(np.array_equal, core.load_network(saved).weights, step.updated.weights))
+    other = visit("/backprop?preset=mazur", height=TALL)
+    before = other.table("weights")
+    upload(other, "cut.json", saved[:-30], "backprop-network")
+    assert "damaged" in other.text()
+    assert other.table("weights") == before
+    upload(other, "network.json", saved, "backprop-network")
+    assert all(
+        map(np.array_equal, other.run_python_sample()["step"].mlp.weights, step.updated.weights)
+    )
+
+
+def test_training_plays_steps_scrubs_and_goes_further(visit):
+    visitor = wait_for_caption(visit("/training?epochs=60", height=TALL), "Epoch 60")
+    at_60 = visitor.table("results")
+    assert caption(visitor.click("Previous frame")) == "Epoch 55"
+    assert caption(visitor.click("Reset").click("Next frame")) == "Epoch 1"
+    assert visitor.traces("learning")[0]["x"] == [0, 1]
+    scrub(visitor, 1000).click("Train further")
+    wait_for_caption(visitor, "Epoch 120")
+    assert_training_is_reproduced(visitor)
+    assert scrub(visitor, 20).table("results") == at_60
+
+    same_link = scrub(visit(visitor.page.url.removeprefix(visitor.url), height=TALL, **PAUSED), 20)
+    assert same_link.table("results") == at_60
+
+
+def test_a_display_toggle_neither_advances_nor_resets_training(visit):
+    visitor = scrub(visit("/training?epochs=60", **PAUSED), 14)
+    surface, traces = visitor.traces("fit")[0]["z"], len(visitor.traces("fit"))
+    visitor.set("show_test", True).set("sharp", True)
+    assert caption(visitor) == "Epoch 30"
+    assert visitor.traces("fit")[0]["z"] == surface
+    assert len(visitor.traces("fit")) == traces + 2
+
+
+def test_a_value_on_hover_is_never_stale(visit):
+    visitor = visit("/training?dataset=gaussians&rate=0.1&epochs=10", **PAUSED)
+    page, problem = visitor.page, core.Problem(core.make_dataset("gaussians"))
+    rule = {"rate": 0.1, "loss": "cross_entropy"}
+    page.locator(".network .handle").first.hover(force=True)
+    for epochs in range(3):  # the pointer stays still
+        mlp = core.train(problem.network([]), *problem.train, epochs=epochs, **rule).mlp
+        assert page.locator(".network-tip").inner_text().endswith(significant(mlp.weights[0][0, 0]))
+        page.keyboard.press("ArrowRight")
+
+    visitor.click("Reset").view("fit").locator(".nsewdrag").hover(position={"x": 200, "y": 100})
+    label, seen = visitor.view("fit").locator(".hovertext"), set()
+    for _ in range(3):
+        row, column = (
+            visitor.view("fit").locator(".plot").evaluate("p => p._hoverdata[0].pointNumber")
+        )
+        seen.add(label.text_content())
+        assert label.text_content() == f"Output {visitor.traces('fit')[0]['z'][row][column]} %"
+        page.keyboard.press("ArrowRight")
+        visitor.settle()
+    assert len(seen) > 1
+
+
+def test_inspecting_opens_the_weights_on_screen_even_while_playing(visit):
+    visitor = visit("/training?dataset=iris&epochs=400&every=1", height=TALL, **PAUSED)
+    epoch = visitor.page.evaluate("""() => new Promise(resolve => {
+      addEventListener('frame-shown', function inspect({ target }) {
+        if (target.dataset.position < 5) return;
+        removeEventListener('frame-shown', inspect);
+        [...document.querySelectorAll('button')].find(b => /^Inspect/.test(b.textContent)).click();
+        resolve(Number(target.dataset.position));
+      });
+      document.querySelector('.player .primary').click();
+    })""")
+    visitor.page.wait_for_url("**/backprop?*")
+    wait_for_caption(visitor, "Step 1 · Input")
+    problem = core.Problem(core.make_dataset("iris"))
+    run = core.train(problem.network([4]), *problem.train, 0.01, epoch, loss="cross_entropy")
+    assert all(
+        map(np.array_equal, visitor.run_python_sample()["step"].mlp.weights, run.mlp.weights)
+    )
+
+
+def test_divergence_and_links_past_the_limits_are_explained(visit):
+    link = "/training?dataset=spiral&activation=linear&rate=10&batch_size=1&noise=2000&hidden="
+    text = visit(link + ",".join(["4"] * 40)).text()
+    assert "Training diverged in epoch 1" in text
+    assert text.count("replaced by the default") == 2
+    assert "nan" not in text.lower().split()
+
+
+def test_a_saved_network_loads_back_and_a_bad_file_changes_nothing(visit, tmp_path, monkeypatch):
+    link = "/training?dataset=bumps&epochs=30"
+    first = scrub(visit(link + "&features=sines&hidden=5", height=TALL, **PAUSED), 1000)
+    saved, predictions = take(first, "Save the network"), take(first, "data and predictions")
+    curves = pd.read_csv(io.BytesIO(take(first, "curves")))
+    assert fixed(curves.test_r2.iloc[-1], 4) == first.table("results")["Test"][1]
+    assert b"data:image/png" in take(first, "SVG", "units")
+
+    visitor = scrub(visit(link, height=TALL, **PAUSED), 3)
+    foreign = core.network_to_json(core.MLP.random((3, 1))).encode()
+    for content, reason in [(saved[:-30], "damaged"), (foreign, "not those of this data set")]:
+        upload(visitor, "network.json", content, "training-network")
+        assert reason in visitor.text()
+        assert (caption(visitor), value_of(visitor, "hidden")) == ("Epoch 3", "8,4")
+    upload(visitor, "network.json", saved, "training-network")
+    assert (caption(visitor), value_of(visitor, "hidden")) == ("Epoch 0", "5")
+    assert take(visitor, "data and predictions") == predictions
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "network.json").write_bytes(saved)
+    assert_training_is_reproduced(scrub(visitor, 5))
+    assert "Forget" not in visitor.set("hidden", "3").text()
+
+
+def test_an_own_table_is_trained_on(visit, tmp_path, monkeypatch):
+    assert "Your data" in visit("/training?dataset=own").text()
+    table = one_step(200, ("<b>x</b>", "$a$", "=1+1", "y"))
+    monkeypatch.chdir(tmp_path)
+    table.to_csv("mine.csv", index=False)
+    visitor = visit("/your-data", height=TALL, **PAUSED)
+    upload(visitor, "mine.csv", (tmp_path / "mine.csv").read_bytes())
+    visitor.click("Train a network on this table", role="link")
+    scrub(wait_for_caption(visitor, "Epoch 0"), 60)
+    assert "<b>x</b>" in visitor.view("units").text_content()
+    assert float(visitor.table("results")["Test"][1]) > 0.9
+    assert_training_is_reproduced(visitor)
+    rows = pd.read_csv(io.BytesIO(take(visitor, "data and predictions")))
+    assert rows.columns[2] == "'=1+1"
+    network = core.load_network(take(visitor, "Save the network"))
+    np.testing.assert_allclose(
+        network.predict(table.iloc[:, :3])[:, 0], rows.prediction, rtol=1e-12
+    )
+
+
+@pytest.mark.parametrize(
+    ("link", "last_view"), [("/backprop", "formula"), ("/training?epochs=10", "learning")]
+)
+def test_the_page_fits_a_projector_and_a_phone(visit, link, last_view):
+    visitor = visit(link)
+    for part in (visitor.view(last_view), visitor.page.locator(".controls summary:visible").first):
+        box = part.bounding_box()
+        assert box["y"] + box["height"] <= 768
+    visitor.page.set_viewport_size({"width": 390, "height": 844})
+    main = visitor.settle().page.get_by_test_id("stMain")
+    assert main.evaluate("main => main.scrollWidth <= main.clientWidth")
