@@ -21,7 +21,7 @@ from ui.player import player, position_of
 
 INSPECT = (
     "Inspect the next step",
-    "Open these weights in “One step”, with the next examples in standard units, one at a time",
+    "Open these weights in “One step”. Its link will hold them, and the next examples, scaled.",
 )
 FURTHER = ("Train further", "Add epochs, and play on from here")
 
@@ -43,6 +43,7 @@ def act(action: str, position: int) -> None:
 
 def show_controls() -> None:
     is_own, is_drawn = settings["dataset"] == OWN, settings["dataset"] not in (OWN, "iris")
+    for_classes = settings["dataset"] not in ("wave", "bumps")
     settings.controls("dataset", *["task"] * is_own, "activation", "hidden")
     if "hidden" in (site.chosen_controls() or ["hidden"]):
         widgets.actions(
@@ -51,10 +52,11 @@ def show_controls() -> None:
             lambda action, _: settings.update(hidden=resized(settings["hidden"], action)),
         )
     settings.controls(
-        *("rate", "batch_size", *["noise"] * is_drawn, "features", "show_test", "sharp"),
+        *("rate", "batch_size", *["noise"] * is_drawn, "features", "show_test"),
+        *["sharp"] * for_classes,
         folded=(
             *["n"] * is_drawn,
-            *("test_share", "momentum", "weight_decay", "loss", "steepness"),
+            *("test_share", "momentum", "weight_decay", *["loss"] * for_classes, "steepness"),
             *("epochs", "every", "seed"),
         ),
     )
@@ -99,8 +101,8 @@ def lab() -> None:
             board("training", status=run.status)
             return
         last = snapshots[-1].epoch if run.diverged else run.epochs[-1]
-        views = figures.views(scene, snapshots, last, settings["show_test"], settings["sharp"])
-        board("training", *views)
+        look = settings["show_test"], settings["sharp"], site.presenting()
+        board("training", *figures.views(scene, snapshots, last, *look))
         widgets.hover_text()
 
 

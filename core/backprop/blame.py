@@ -79,21 +79,17 @@ class Blame:
     def routes(self, most: int = 4) -> list[Route]:
         """The `most` strongest routes. The products of all routes add up to the gradient."""
         step = self.step
-
-        def strongest(routes: list[Route]) -> list[Route]:
-            return sorted(routes, key=lambda route: -abs(route.product))[:most]
-
         signal = float(np.append(step.states[self.layer], 1)[self.source])
         routes = [Route((self.cell,), (signal,))]
         for layer in range(self.layer + 1, len(step.sums)):
-            slopes, reaching = step.slopes[layer - 1].tolist(), routes
-            routes = []
-            for cell, row in enumerate(step.mlp.weights[layer].tolist()):
-                routes += strongest(
-                    [
-                        Route((*r.cells, cell), (*r.factors, slopes[r.cells[-1]], row[r.cells[-1]]))
-                        for r in reaching
-                    ]
-                )
-        deltas = step.deltas[-1].tolist()
-        return strongest([Route(r.cells, (*r.factors, deltas[r.cells[-1]])) for r in routes])
+            ends = [route.cells[-1] for route in routes]
+            slopes, onward = step.slopes[layer - 1][ends], step.mlp.weights[layer][:, ends]
+            strengths = abs(onward * slopes * [route.product for route in routes])
+            # A strong route is among the strongest into each cell on its way.
+            routes = [
+                Route((*routes[r].cells, cell), (*routes[r].factors, slopes[r], onward[cell, r]))
+                for cell, ranking in enumerate(np.argsort(-strengths, kind="stable"))
+                for r in ranking[:most]
+            ]
+        routes = [Route(r.cells, (*r.factors, step.deltas[-1][r.cells[-1]])) for r in routes]
+        return sorted(routes, key=lambda route: -abs(route.product))[:most]

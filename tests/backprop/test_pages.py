@@ -136,6 +136,13 @@ def test_training_plays_steps_scrubs_and_goes_further(visit):
     assert same_link.table("results") == at_60
 
 
+def test_buttons_reshape_the_network_down_to_no_hidden_layer(visit):
+    visitor = visit("/training?epochs=5", **PAUSED)
+    assert value_of(visitor.click("+ unit").click("+ layer"), "hidden") == "5,3,3"
+    visitor.click("− layer").click("− layer").click("− layer").page.reload()
+    assert [trace["name"] for trace in visitor.settle().traces("gradients")] == ["Output"]
+
+
 def test_a_display_toggle_neither_advances_nor_resets_training(visit):
     visitor = scrub(visit("/training?epochs=60", **PAUSED), 14)
     surface, traces = visitor.traces("fit")[0]["z"], len(visitor.traces("fit"))

@@ -1,7 +1,7 @@
 """The skeleton of a network diagram in SVG: where cells go, and the edges between them.
 
-Across, places are thousandths of the width, so the diagram fits any screen without shrinking its
-text. Down, they are tenths of an em.
+Across, places are thousandths of the width, so the diagram stretches while its text keeps its size.
+Down, they are tenths of an em.
 """
 
 from collections import defaultdict
@@ -33,13 +33,18 @@ def text(content: str, down: float = 0, style: str = "", across: float = 0) -> s
 
 
 class Diagram:
-    """Each layer but the last ends with a constant cell, whose weights are the thresholds."""
+    """Each layer but the last ends with a constant cell, whose weights are the thresholds.
+
+    `margins` are the ems needed to the left of the first layer and to the right of the last.
+    """
 
     def __init__(
-        self, shape: Sequence[int], height: int, widest_pitch: int, margins: tuple[int, int]
+        self, shape: Sequence[int], height: int, widest_pitch: int, margins: tuple[float, float]
     ) -> None:
         self.shape, self.height = shape, height
-        self.xs = np.linspace(margins[0], 1000 - margins[1], len(shape)).round().astype(int)
+        self.least_width = max(sum(margins) + 4.4 * (len(shape) - 1), 30)
+        left, right = (1000 * margin / self.least_width for margin in margins)
+        self.xs = np.linspace(left, 1000 - right, len(shape)).round().astype(int)
         top, bottom = 16, height - 22
         self.middle = (top + bottom) / 2
         self.pitches = [min((bottom - top) / cells, widest_pitch) for cells in shape]
@@ -113,7 +118,7 @@ class Diagram:
                 cells += self.at_cell(layer, -1, constant, tip)
         return (
             f'<div class="network"><svg width="100%" height="{self.height / 10}em" role="group" '
-            f'aria-label="{label}" style="min-width:{4.4 * len(self.shape):.0f}em">'
+            f'aria-label="{label}" style="--least-width:{self.least_width:.0f}">'
             f'<svg viewBox="0 0 1000 {self.height}" preserveAspectRatio="none">{edges}</svg>'
             f"{cells}</svg></div>"
         )

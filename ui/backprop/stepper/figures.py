@@ -67,7 +67,7 @@ def error_along(blame: core.Blame, resting: core.Blame) -> Chart:
     finite = np.append(errors[np.isfinite(errors)], before)
     low, high = finite.min(), finite.max()
     margin = 0.15 * (high - low) if high - low > 1e-9 * high else 0.1 * (high or 1)
-    digits = max(math.ceil(math.log10(high / margin + 1)), 3)  # enough to tell the ticks apart
+    digits = max(math.ceil(math.log10(high / margin + 1)) + 1, 3)  # enough to tell the ticks apart
     return Chart(
         "along",
         "E along the selected weight",
@@ -143,7 +143,7 @@ def weights_table(step: core.Step, number: int, selected: Place, digits: int) ->
     ]
     heads = ["Weight", "Before", "∂E/∂w", "After"]
     note = f"E = {significant(step.error, digits + 3)} before the step."
-    return Table("weights", title, heads, rows, [places.index(selected)], note=note)
+    return Table("weights", title, heads, rows, [places.index(selected)], note=note, span=8)
 
 
 def sigmoid_charts(steepness: float) -> list[Chart]:

@@ -1,6 +1,7 @@
 """The stepper's frames: the diagram lit up to a move, and that move's formulas."""
 
 from collections.abc import Iterator
+from heapq import nlargest
 
 import core
 from ui.backprop.diagram import Diagram, Place, text, weight_name
@@ -38,7 +39,7 @@ def step_frames(walk: Walk, step: core.Step, number: int) -> Iterator[Frame]:
         )
         example = f"Step {number + 1}: example {number % len(walk.x) + 1} of {len(walk.x)}"
         if len(picture.drawn) < len(picture.diagram.all_places):
-            example += f" (its {_MOST_EDGES} largest weights, and the current cell's)"
+            example += " (only the larger weights are drawn, and the current cell's)"
         views: dict[str, Markup | Patch] = {
             "network": Markup("network", example, picture.after(move), True, span=8),
             "formula": Markup("formula", sentence, maths, span=8),
@@ -60,10 +61,17 @@ class _Picture:
 
     def __init__(self, step: core.Step) -> None:
         self.step, self.shape = step, step.mlp.shape
-        self.diagram = Diagram(self.shape, height=178, widest_pitch=66, margins=(60, 130))
+        self.diagram = Diagram(self.shape, height=178, widest_pitch=66, margins=(1.7, 5.2))
         self.weights = [layer.copy() for layer in step.mlp.weights]
-        by_size = sorted(self.diagram.all_places, key=lambda p: -abs(self.weights[p[0]][p[1:]]))
-        self.drawn = by_size[:_MOST_EDGES]
+        self.drawn = self.diagram.all_places
+        if len(self.drawn) > _MOST_EDGES:
+            self.drawn = [
+                place
+                for places, layer in zip(self.diagram.places, self.weights, strict=True)
+                for place in nlargest(
+                    _MOST_EDGES // len(self.weights), places, key=lambda p: abs(layer[p[1:]])
+                )
+            ]
         self.has_y: set[tuple[int, int]] = set()
         self.has_delta: set[tuple[int, int]] = set()
 

@@ -33,7 +33,8 @@ def run_name() -> str:
 def follow() -> Visit:
     walk = Walk.of(SETTINGS.at_rest)
     length = _length(walk)
-    progress = jobs.follow("backprop", frames_job, walk, length, wait=0.1)
+    is_own = SETTINGS.at_rest["preset"] == "own"  # from the visitor's file or table
+    progress = jobs.follow("backprop", frames_job, walk, length, private=is_own, wait=0.1)
     outline = cast(Outline | None, next(iter(progress.items), None))
     frames = cast(list[Frame], progress.items[1:])
     total = len(frames) if progress.done else length * len(moves_of(walk.mlp.shape))

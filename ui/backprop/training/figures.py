@@ -21,7 +21,12 @@ def score_name(scene: Scene) -> str:
 
 
 def views(
-    scene: Scene, snapshots: Sequence[Snapshot], last_epoch: int, show_test: bool, sharp: bool
+    scene: Scene,
+    snapshots: Sequence[Snapshot],
+    last_epoch: int,
+    show_test: bool,
+    sharp: bool,
+    large_type: bool = False,
 ) -> list[View]:
     epochs = np.array([snapshot.epoch for snapshot in snapshots], dtype=np.float32)
     errors = _curves([snapshot.errors[: 1 + bool(len(scene.test))] for snapshot in snapshots])
@@ -30,13 +35,13 @@ def views(
     across = {"xaxis": axis("Epoch", (0, max(last_epoch, 1)))}
     return [
         Markup("units", "", "", is_figure=True, span=7),
-        fit_chart(scene, show_test, sharp),
+        fit_chart(scene, show_test, sharp, height=245 if large_type else 310),
         Chart(
             "gradients",
             "Gradient size per layer",
             [line(epochs, y, SERIES[n], names[n], width=1.5) for n, y in enumerate(sizes)],
-            across | {"yaxis": _log_axis("RMS of ∂E/∂w", sizes)},
-            height=150,
+            across | {"yaxis": _log_axis("RMS", sizes)},
+            height=125 if large_type else 150,
             span=7,
         ),
         Chart(
@@ -44,7 +49,7 @@ def views(
             "",
             [line(epochs, y, SERIES[3 * n], _SETS[n]) for n, y in enumerate(errors)],
             across | {"yaxis": _log_axis("Mean E", errors)},
-            height=150,
+            height=125 if large_type else 150,
             span=5,
         ),
     ]

@@ -58,7 +58,7 @@ class Fit:
         notes = ["A sample of the points is drawn."] * (sum(map(len, self._shown)) < len(data.y))
         if not kind:
             titles = [f"Observed {data.target_name}", "Predicted"]
-            limits, places = [padded_range(data.y)] * 2, np.column_stack([data.y, data.y])
+            limits, places = [padded_range(data.y, 0.2)] * 2, np.column_stack([data.y, data.y])
             self._inputs = problem.encode(data.x[np.concatenate(self._shown)])
         else:
             self._inputs = plane.grid(size)
@@ -102,7 +102,7 @@ class Fit:
         return {0: {"y": y[: len(scene.train)]}, 1: {"y": y[len(scene.train) :]}}
 
 
-def fit_chart(scene: Scene, show_test: bool, sharp: bool) -> Chart:
+def fit_chart(scene: Scene, show_test: bool, sharp: bool, height: int) -> Chart:
     """The chart that `Fit.traces` patches."""
     across, up = (np.array(ends) for ends in scene.limits)
     sets = [(scene.train, "Train", BACKGROUND), (scene.test, "Test", TEXT)]
@@ -135,10 +135,9 @@ def fit_chart(scene: Scene, show_test: bool, sharp: bool) -> Chart:
         "yaxis": axis(plain(scene.titles[1]), up.tolist(), **still),
         "uirevision": str(scene.limits),
     }
-    note = scene.note + " Test points are outlined." * (
-        show_test and len(data[0].get("name", "")) == 0
-    )
-    return Chart("fit", "", data, layout, height=310, span=5, note=note.strip())
+    has_legend = scene.kind in ("curve", "agreement")
+    note = scene.note + " Test points have a heavy outline." * (show_test and not has_legend)
+    return Chart("fit", "", data, layout, height=height, span=5, note=note.strip())
 
 
 def _colour(index: int, classes: int) -> str:

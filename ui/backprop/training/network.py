@@ -30,7 +30,7 @@ class NetworkPicture:
         if shape[-1] > 1:
             self.labels[len(shape) - 1] = list(map(_shortened, problem.output_names))
         left, right = (
-            55 + 11 * max(map(len, self.labels.get(layer, [""]))) for layer in (0, len(shape) - 1)
+            2 + 0.42 * max(map(len, self.labels.get(layer, [""]))) for layer in (0, len(shape) - 1)
         )
         self.diagram = Diagram(shape, 220, widest_pitch=40, margins=(left, right))
 

@@ -5,7 +5,6 @@ import numpy as np
 import core
 from core.arrays import Array
 
-_MARGIN = 0.06
 _ROWS_FOR_COMPONENTS = 5000
 
 
@@ -39,7 +38,7 @@ class Plane:
         return self._problem.encode(x)
 
 
-def padded_range(values: Array) -> tuple[float, float]:
+def padded_range(values: Array, share: float = 0.06) -> tuple[float, float]:
     low, high = float(values.min()), float(values.max())
-    margin = _MARGIN * (high - low) or _MARGIN * max(abs(low), 1)
+    margin = share * (high - low) or share * max(abs(low), 1)
     return low - margin, high + margin
