@@ -56,10 +56,10 @@ def explanations() -> None:
         "bic",
         {
             "BIC climbs to 1, AIC does not": {"study": "true"},
-            "Underfitting": {"k": 2, "n": 400},
+            "Underfitting": {"k": 1},
             "Overfitting": {"k": 6, "n": 40},
             "Too heavy a penalty": {"penalty": "linear", "n": 20_000},
-            "A faint unit takes thousands of points": {"teacher": "faint-step", "n": 100},
+            "A faint unit takes many more points": {"teacher": "faint-step", "n": 100},
         },
     )
     show_offered()

@@ -150,8 +150,8 @@ def test_the_tabs_change_the_view_and_too_much_work_is_refused(visit):
     assert "a shared server allows" in lab.settle().text()
     assert "study=true" in lab.page.url
     lab.page.get_by_text("One sample", exact=True).click()
-    lab.page.get_by_text("n = 100: k̂").wait_for()
-    assert len(lab.settle().traces("fit")[0]["x"]) == 100
+    lab.page.get_by_text("n = 400: k̂").wait_for()
+    assert len(lab.settle().traces("fit")[0]["x"]) == 400
 
 
 def test_a_teacher_that_is_a_constant_has_no_units_to_find(visit):

@@ -94,7 +94,7 @@ BIC = Settings(
     **teacher_fields("three-steps"),
     **_SHARED,
     bound=Number("Bound", limits.DEFAULT_BOUND, limits.BOUND, help=_BOUND_HELP),
-    n=Number("Sample size n", 100, _ROWS),
+    n=Number("Sample size n", 400, _ROWS),
     k=Choice(
         "Show the fit of",
         "best",

@@ -108,7 +108,7 @@ def units_chart(view: Slice, fit: core.Regressor) -> Chart:
         y_axis = axis(f"input {other + 1}", (-REACH, REACH))
         true, fitted = (_turning_lines(each, [view.along, other]) for each in (teacher, fit))
     data = [line(*true, THEORY, "true", dash="dot"), line(*fitted, SIMULATION, "fitted", width=1.5)]
-    return Chart("units", title, data, {"xaxis": view.x_axis, "yaxis": y_axis}, 200, span=7)
+    return Chart("fitted-units", title, data, {"xaxis": view.x_axis, "yaxis": y_axis}, 200, span=7)
 
 
 def trace_chart(experiment: Experiment, k_hats: Sequence[int]) -> Chart:
