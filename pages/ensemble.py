@@ -37,6 +37,8 @@ def lab() -> None:
         )
         label = "Unpin" if pinned else "Pin for comparison"
         st.button(label, key="pin", icon=":material/keep:", on_click=toggle_pin)
+        if not site.presenting():
+            site.link("dynamics", "One network at these settings", shared_query(settings.at_rest))
     with picture, refusals():
         experiment = Experiment.of(settings.values)
         u_edges = Experiment.of(settings.at_rest).u_edges()
@@ -91,7 +93,6 @@ def explanations() -> None:
 @panel
 def take_away() -> None:
     experiment = Experiment.of(settings.at_rest)
-    site.link("dynamics", "One network at these settings", shared_query(settings.at_rest))
     layout.reproduce(experiment.code())
     part = experiment.first_networks(MOST_ROWS_TO_DOWNLOAD)
     what = "the sample" if part == experiment else f"the first {part.networks:,} networks"
