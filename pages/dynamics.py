@@ -35,6 +35,8 @@ def lab() -> None:
             with st.container(horizontal=True, gap="xsmall", key="dynamics-presets"):
                 for label, values in PRESETS.items():
                     st.button(label, on_click=settings.update, kwargs=values, width="stretch")
+        if not site.presenting():
+            site.link("ensemble", "The ensemble at these settings", shared_query(settings.at_rest))
     with picture, refusals():
         watch = Watch.of(settings.values)
         if not (settings.dragging or site.presenting()):
@@ -126,7 +128,6 @@ def explanations() -> None:
             "An alternating mean": {"theta_bar": -1, "j_bar": -3},
         },
     )
-    site.link("ensemble", "The ensemble at these settings", shared_query(settings.at_rest))
     with st.expander("The equations"):
         st.markdown(
             r"A small difference between two states is multiplied at each step by the Jacobian "
