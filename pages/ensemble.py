@@ -101,7 +101,7 @@ def take_away() -> None:
 
 @panel
 def sweeps() -> None:
-    st.subheader("The moments against time, gain and threshold", anchor=False)
+    st.header("The moments against time, gain and threshold", anchor=False)
     experiment = Experiment.of(settings.at_rest)
     experiment.check_size()
     swept = affordable_for_sweeps(experiment)

@@ -39,7 +39,7 @@ def recomputed() -> None:
     progress = jobs.follow("published", published.recompute_job, seed, wait=0.05)
     found = {result.column: result for result in progress.items}
     for heading, table, columns in FIGURES:
-        st.subheader(heading, anchor=False)
+        st.header(heading, anchor=False)
         for column, place in zip(columns, st.columns(3, gap="medium"), strict=True):
             with place:
                 result = found.get(column)

@@ -13,11 +13,13 @@ PATHS = [
     for pages in site.SECTIONS.values()
     for page in pages
 ]
+# Streamlit's markup, which breaks the list and role rules and which a page cannot change.
+STREAMLITS_OWN = ["[data-testid=stSidebarNavItems]", "[data-testid=stFileUploaderDropzone]"]
 OVERFLOW = "main => main.scrollWidth - main.clientWidth"
 
 
 def violations(visitor):
-    found = Axe().run(visitor.page).response["violations"]
+    found = Axe().run(visitor.page, {"exclude": STREAMLITS_OWN}).response["violations"]
     return [(each["id"], [node["html"][:160] for node in each["nodes"][:3]]) for each in found]
 
 
