@@ -70,6 +70,11 @@ def test_a_mean_that_splits_first_has_no_critical_gain(j_bar, kind):
         core.critical_gain(net)
 
 
+@pytest.mark.parametrize("theta_bar", [0.4, 0.5, 0.6, 0.7])
+def test_the_slow_passage_at_a_fold_is_not_taken_for_an_alternation(theta_bar):
+    assert core.transition(RandomNetwork(theta_bar=theta_bar, j_bar=1.5)).kind == "bistable"
+
+
 def test_large_networks_alternate_between_the_means_that_the_theory_gives():
     net = RandomNetwork(theta_bar=-1, j_bar=-3, n_neurons=1000)
     run = core.run_network(net, 200)

@@ -16,7 +16,8 @@ _TOP = NETWORK["g"].high
 _SCAN = np.append(0, np.geomspace(0.01, _TOP, 160))
 _SCANNED_AT_A_TIME = 16
 _PRECISION = 1e-6  # relative
-_JUMP = 1e-3  # in ρ, across an interval that narrow
+_AROUND = np.array([0.999, 1.001])  # far enough from a fold for the iteration to converge
+_JUMP = 0.05  # in ρ, between those two shares of the gain
 
 
 @dataclass(frozen=True)
@@ -72,12 +73,12 @@ def transition(net: RandomNetwork) -> Transition:
         assert narrower is not None  # the change has happened by the last of these gains
         ends = narrower
 
-    (_, phase), radii = phases(net, ends, theta_bar)
+    (_, beyond, phase), radii = phases(net, ends[1] * np.append(_AROUND, 1), theta_bar)
     gain = float(ends.mean())
     if not radius_decides(net, phase):
         return Transition("bistable" if phase == Phase.BISTABLE else "alternating", gain)
     jumps = radii[1] - radii[0] > _JUMP
-    return Transition("jump" if jumps else "continuous", gain, not is_steady(phase))
+    return Transition("jump" if jumps else "continuous", gain, not is_steady(beyond))
 
 
 def critical_gain(net: RandomNetwork) -> float:

@@ -55,7 +55,7 @@ def long_run(net: RandomNetwork) -> LongRun:
 def long_run_means(net: RandomNetwork, gains: ArrayLike) -> Array:
     """The mean activity as t → ∞, by gain, by start (uniform, off, on) and for two steps."""
     gains = grid("gains", gains, "g")
-    now, before = _last_two_steps(net, gains, np.array(net.theta_bar), exact_averages)
+    _, before, now = _last_steps(net, gains, np.array(net.theta_bar), exact_averages)
     return np.array([before[0], now[0]]).T
 
 
@@ -74,33 +74,32 @@ def phases(
     net: RandomNetwork, g: Array, theta_bar: Array, averages: Averages = exact_averages
 ) -> tuple[Array, Array]:
     """The phase at each g and θ̄, and ρ at the state that the uniform start leads to."""
-    now, before = _last_two_steps(net, g, theta_bar, averages)
+    earlier, before, now = _last_steps(net, g, theta_bar, averages)
     radius = net.sigma_j * g * np.sqrt(now[2, 0])
-    alternates = np.abs(now - before)[:2].max(axis=(0, 1)) > _DISTINCT
+    # A state that is slowly leaving a fold moves too, but it does not turn back.
+    one_step, two_steps = (np.abs(now - past)[:2].max(axis=0) for past in (before, earlier))
+    alternates = ((one_step > _DISTINCT) & (two_steps < one_step)).any(axis=0)
     start_matters = np.ptp(now[:2], axis=1).max(axis=0) > _DISTINCT
     cases = [alternates, start_matters, radius > 1]
     return np.select(cases, [Phase.ALTERNATING, Phase.BISTABLE, Phase.CHAOTIC]), radius
 
 
-def _last_two_steps(
-    net: RandomNetwork, g: Array, theta_bar: Array, averages: Averages
-) -> tuple[Array, Array]:
-    """The averages at the end and one step before, by average, start and point."""
+def _last_steps(net: RandomNetwork, g: Array, theta_bar: Array, averages: Averages) -> Array:
+    """The averages at the last three steps: by step, average, start and point."""
     g, theta_bar = np.broadcast_arrays(g, theta_bar)
     gains, thresholds = np.tile(g.ravel(), len(_STARTS)), np.tile(theta_bar.ravel(), len(_STARTS))
     centred = replace(net, theta_bar=0)
     now = np.zeros((3, gains.size))
     now[:2] = np.repeat(_STARTS.T, g.size, axis=1)
-    before, moving = now.copy(), np.arange(gains.size)
+    earlier, before, moving = now.copy(), now.copy(), np.arange(gains.size)
     for _ in range(_MOST_STEPS):
-        gain, current = gains[moving], now[:, moving]
+        gain, previous, current = gains[moving], before[:, moving], now[:, moving]
         mean, variance = potential_law(centred, current[0], current[1])
         after = averages(gain * (mean - thresholds[moving]), gain * gain * variance)
         # Two steps are compared, so that an alternation counts as converged too.
-        change = np.abs(after[:2] - before[:2, moving]).max(axis=0)
-        before[:, moving], now[:, moving] = current, after
+        change = np.abs(after[:2] - previous[:2]).max(axis=0)
+        earlier[:, moving], before[:, moving], now[:, moving] = previous, current, after
         moving = moving[change > _CONVERGED]
         if not moving.size:
             break
-    shape = (3, len(_STARTS), *g.shape)
-    return now.reshape(shape), before.reshape(shape)
+    return np.reshape([earlier, before, now], (3, 3, len(_STARTS), *g.shape))
