@@ -31,14 +31,15 @@ layout.header(
 
 
 def act(action: str, position: int) -> None:
-    run = visit.follow()
-    if run.snapshots and action == "further":
-        visit.go_further(run, position)
-    elif run.snapshots:
-        snapshot = run.at(position)
-        values = run.setup.stepper_values(snapshot.mlp, snapshot.epoch)
-        view = {"present": "1"} if site.presenting() else {}
-        st.session_state["training-inspect"] = STEPPER.as_query(values) | view
+    with suppress(core.InputError):  # the main panel gives the reason
+        run = visit.follow()
+        if run.snapshots and action == "further":
+            visit.go_further(run, position)
+        elif run.snapshots:
+            snapshot = run.at(position)
+            values = run.setup.stepper_values(snapshot.mlp, snapshot.epoch)
+            view = {"present": "1"} if site.presenting() else {}
+            st.session_state["training-inspect"] = STEPPER.as_query(values) | view
 
 
 def show_controls() -> None:

@@ -45,8 +45,8 @@ class Dataset:
             )
         x = np.column_stack([finite_array(f"Input “{name}”", table[name]) for name in inputs])
         if task == "regression":
-            y, classes = finite_array(f"For regression, “{target}”", table[target]), ()
-            return cls(x, y, tuple(map(str, inputs)), str(target), classes)
+            y = finite_array(f"For regression, “{target}”", table[target])
+            return cls(x, y, tuple(map(str, inputs)), str(target))
         y, values = pd.factorize(table[target], sort=True)
         limits.CLASSES.check(f"The number of classes in “{target}”", len(values))
         labels = (str(v).removesuffix(".0") if isinstance(v, float) else str(v) for v in values)

@@ -143,6 +143,14 @@ def test_buttons_reshape_the_network_down_to_no_hidden_layer(visit):
     assert [trace["name"] for trace in visitor.settle().traces("gradients")] == ["Output"]
 
 
+def test_the_picture_follows_a_change_of_data(visit):
+    visitor = visit("/training?epochs=10")
+    for dataset, kind in [("wave", "scatter"), ("iris", "heatmap"), ("bumps", "heatmap")]:
+        wait_for_caption(visitor.set("dataset", dataset), "Epoch 10")
+        assert visitor.traces("fit")[0]["type"] == kind
+        assert ("Accuracy" if dataset == "iris" else "R²") in visitor.view("fit").inner_text()
+
+
 def test_a_display_toggle_neither_advances_nor_resets_training(visit):
     visitor = scrub(visit("/training?epochs=60", **PAUSED), 14)
     surface, traces = visitor.traces("fit")[0]["z"], len(visitor.traces("fit"))

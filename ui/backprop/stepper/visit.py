@@ -27,7 +27,7 @@ class Visit:
 
 def run_name() -> str:
     """Other edits keep the place in the walk, so that their effect on one move can be seen."""
-    return f"{SETTINGS.at_rest['preset']} {Walk.of(SETTINGS.at_rest).mlp.shape}"
+    return f"{SETTINGS.at_rest['preset']} {SETTINGS.at_rest['shape']}"
 
 
 def follow() -> Visit:
@@ -55,8 +55,9 @@ def extend(position: int) -> None:
 def load(mlp: core.MLP) -> None:
     """Show `mlp`, or raise an `InputError` and change nothing."""
     fields.check_size(mlp)
-    keeps_loss = mlp.output_activation == Walk.of(SETTINGS.at_rest).mlp.output_activation
-    SETTINGS.update(**values_for(mlp), loss=SETTINGS["loss"] if keeps_loss else "squared")
+    values = values_for(mlp)
+    keeps_loss = all(values[name] == SETTINGS[name] for name in ("activation", "output_activation"))
+    SETTINGS.update(**values, loss=SETTINGS["loss"] if keeps_loss else "squared")
 
 
 def _length(walk: Walk) -> int:

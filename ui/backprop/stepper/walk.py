@@ -85,8 +85,10 @@ class Walk:
                 f"Each example needs {mlp.shape[0]} in x and {mlp.shape[-1]} in c: "
                 "missing numbers count as 0, and extra ones are left out."
             )
+        if values["shape"] != mlp.shape:  # only a link can do this
+            notice += " The shape was left out: the weights given have another."
         rest = {name: values[name] for name in ("rate", "loss", "train_thresholds", "digits")}
-        return cls(mlp, x, target, notice=notice, **rest)
+        return cls(mlp, x, target, notice=notice.strip(), **rest)
 
     def step(self, mlp: core.MLP, number: int, rate: float) -> core.Step:
         x, target = self.x[number % len(self.x)], self.target[number % len(self.x)]
