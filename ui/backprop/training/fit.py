@@ -43,6 +43,11 @@ class Scene:
     target_limits: tuple[float, float]
     note: str
 
+    @property
+    def has_a_row_per_class(self) -> bool:
+        """With one input, the vertical axis only sets the classes apart."""
+        return bool(self.classes) and self.titles[1] == self.target_name
+
 
 class Fit:
     """Computes the `scene`, and for each frame what changes in its chart's traces."""
@@ -130,11 +135,13 @@ def fit_chart(scene: Scene, show_test: bool, sharp: bool, height: int) -> Chart:
             else line(across, up, MUTED, "Exact", dash="dot"),
         ]
     still = {"showgrid": False, "zeroline": False}
-    layout = {
+    layout: Spec = {
         "xaxis": axis(plain(scene.titles[0]), across.tolist(), **still),
         "yaxis": axis(plain(scene.titles[1]), up.tolist(), **still),
         "uirevision": str(scene.limits),
     }
+    if scene.has_a_row_per_class:
+        layout["yaxis"] |= {"showticklabels": False, "ticks": ""}
     has_legend = scene.kind in ("curve", "agreement")
     note = scene.note + " Test points have a heavy outline." * (show_test and not has_legend)
     return Chart("fit", "", data, layout, height=height, span=5, note=note.strip())
@@ -153,7 +160,7 @@ def _heatmap(scene: Scene) -> Spec:
     (left, right), (bottom, top) = scene.limits
     place: Spec = {"x0": left, "dx": (right - left) / (scene.size - 1), "y0": bottom}
     place["dy"] = (top - bottom) / (scene.size - 1)
-    if scene.classes and scene.titles[1] == scene.target_name:  # one input: two rows fill the chart
+    if scene.has_a_row_per_class:  # two rows fill the chart
         place |= {"y0": bottom, "dy": top - bottom}
     return place | {
         "type": "heatmap",
