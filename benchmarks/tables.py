@@ -67,8 +67,8 @@ def peak_megabytes(content):
 
 
 def growth(rows):
-    files = [measurements(rows, seed).round(4).to_csv(index=False).encode() for seed in range(3)]
-    return seconds(lambda index: upload_to_choice(files[index]), 3), peak_megabytes(files[0])
+    files = [measurements(rows, seed).round(4).to_csv(index=False).encode() for seed in range(5)]
+    return seconds(lambda index: upload_to_choice(files[index])), peak_megabytes(files[0])
 
 
 def main():

@@ -52,10 +52,10 @@ def lab() -> None:
         if not site.presenting():
             with controls:
                 site.link("training", "Train a network on this table", {"dataset": "own"})
-        show(analysis.follow(origin, own), preview.summary(origin, table, own))
+        show(analysis.follow(origin, own), len(own.examples), preview.summary(origin, table, own))
 
 
-def show(result: analysis.Analysis | str, rows_line: str) -> None:
+def show(result: analysis.Analysis | str, rows: int, rows_line: str) -> None:
     if isinstance(result, str):
         board("your-data", status=result)
         return
@@ -67,7 +67,7 @@ def show(result: analysis.Analysis | str, rows_line: str) -> None:
         if len(result.effects) == 1
         else [scores, replace(result.residuals, height=figures.HEIGHT), held_out, *result.effects]
     )
-    verdict = figures.verdict(result.choice, settings.at_rest["max_units"], rows_line)
+    verdict = figures.verdict(result.choice, rows, settings.at_rest["max_units"], rows_line)
     board("your-data", verdict, *views)
 
 
@@ -95,7 +95,7 @@ def take_away() -> None:
         result = analysis.follow(origin, own)
     except InputError:  # the main panel gives the reason
         return
-    if isinstance(result, str):
+    if isinstance(result, str) or result.choice.n < len(own.examples):
         return
 
     def use(network: core.Regressor) -> None:

@@ -108,14 +108,14 @@ class ColumnReader:
         if len(marks) == 1:
             return next(iter(marks))
         seen = "," if "," in cells[index].as_py() else "."
-        cell = self._cell(name, cells, index)
+        cell, word = self._cell(name, cells, index), "comma" if seen == "," else "point"
         if (seen, self.separator) == (".", ","):
             return seen
         if (seen == ",") == (self.separator == ";"):
-            self.notes.append(Note(f"{cell}: its {seen!r} is read as the decimal mark.", True))
+            self.notes.append(Note(f"{cell}: its {word} is read as the decimal mark.", True))
             return seen
         raise AmbiguousTableError(
-            f"{cell}, and nothing in the file tells whether {seen!r} marks decimals or thousands.",
+            f"{cell}, and nothing tells whether the {word} marks decimals or thousands.",
             {"Decimal comma": Options(decimal=","), "Decimal point": Options(decimal=".")},
         )
 

@@ -19,7 +19,14 @@ def upload(visitor, name, content, key="table"):
 def pick(visitor, label, option):
     visitor.page.get_by_role("combobox", name=label).click()
     visitor.page.get_by_role("option", name=option, exact=True).click()
-    visitor.page.keyboard.press("Escape")
+    return visitor.settle()
+
+
+def unfold(visitor, label):
+    """A list opened while the fold still moves would be closed by the scrolling."""
+    fold = visitor.page.get_by_test_id("stExpander").filter(has_text=label)
+    fold.locator("summary").click()
+    visitor.page.wait_for_timeout(700)
     return visitor.settle()
 
 

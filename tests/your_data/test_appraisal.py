@@ -7,6 +7,8 @@ from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import cross_val_predict
 
 import core
+from tests.your_data.steps import one_step
+from ui.your_data import analysis, figures
 
 TABLE = pd.DataFrame(
     {
@@ -66,3 +68,11 @@ def test_effect_curves_of_an_additive_network_are_its_terms():
     rest = 1 - 3 * np.tanh(0.5 + 2 * x[:, 1]).mean()
     assert np.allclose(first["prediction"], 2 * np.tanh(first["value"]) + rest)
     assert second["value"].iloc[[0, -1]].tolist() == [x[:, 1].min(), x[:, 1].max()]
+
+
+def test_a_first_look_at_a_large_table_does_not_pose_as_the_answer():
+    first, *_, last = analysis.analysis_job(one_step(12_000), max_units=1, seed=0)
+    assert (first.choice.n, last.choice.n) == (1000, 12_000)
+    assert "Still fitting all 12,000 rows" in figures.verdict(first.choice, 12_000, 1, "").markup
+    assert "supports k̂ = 1" in figures.verdict(last.choice, 12_000, 1, "").markup
+    assert list(last.held_out["rows"]) == [2400] * 3

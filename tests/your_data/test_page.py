@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import core
-from tests.your_data.steps import one_step, pick, upload
+from tests.your_data.steps import one_step, pick, unfold, upload
 from ui.numbers import Measured, fixed
 
 TALL = 2200  # every panel is on screen
@@ -75,7 +75,7 @@ def test_a_french_file_with_a_stray_word(visit, tmp_path, monkeypatch):
     with pytest.warns(core.TableWarning):
         assert_sample_gives_the_screen(visitor)
 
-    visitor.page.get_by_text("Reading options").click()
+    unfold(visitor, "Reading options")
     pick(visitor, "Words among numbers", "Ask")
     assert visitor.view("question").count() == 1
     assert "133 rows used" in verdict(visitor.click("Forget"))
@@ -151,5 +151,5 @@ def test_a_workbook_asks_for_its_sheet(visit):
         one_step(50).to_excel(book, sheet_name="b", index=False)
     visitor = upload(visit("/your-data", height=TALL), "book.xlsx", file.getvalue())
     assert "40 rows used" in verdict(visitor.click("Sheet <i>a"))
-    visitor.page.get_by_text("Reading options").click()
+    unfold(visitor, "Reading options")
     assert "50 rows used" in verdict(pick(visitor, "Sheet", "b"))

@@ -1,6 +1,7 @@
 """The selection on a visitor's table: its jobs, and the same work as lines of Python."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,7 +18,8 @@ from ui.your_data.columns import MOST_INPUTS
 from ui.your_data.fields import SETTINGS as settings
 from ui.your_data.source import APPLYING, FITTING, Source
 
-_QUICK_WORK = 500_000  # rows times parameters of the largest network
+_QUICK_WORK = 500_000  # cells times units
+_FIRST_LOOK_ROWS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +27,7 @@ class Analysis:
     choice: core.Selection
     effects: list[Chart]
     residuals: Chart
-    held_out: pd.DataFrame | str  # the errors, or why there are none
+    held_out: pd.DataFrame | str | None  # the errors, why there are none, or None until known
 
 
 def follow(source: Source, own: OwnTable) -> Analysis | str:
@@ -52,20 +54,27 @@ def follow(source: Source, own: OwnTable) -> Analysis | str:
 
 
 def analysis_job(examples: pd.DataFrame, max_units: int, seed: int) -> Iterator[Analysis]:
+    if len(examples) > 10 * _FIRST_LOOK_ROWS:
+        with suppress(InputError):  # a column that seldom varies may be constant in these rows
+            yield _fit(examples.sample(_FIRST_LOOK_ROWS, random_state=0), max_units, seed)
+    whole = _fit(examples, max_units, seed)
+    yield whole
+    try:
+        yield replace(whole, held_out=core.held_out_errors(*_arrays(examples), max_units, seed))
+    except InputError as error:
+        yield replace(whole, held_out=str(error))
+
+
+def _fit(examples: pd.DataFrame, max_units: int, seed: int) -> Analysis:
     x, y = _arrays(examples)
     choice = core.select_hidden_units(x, y, 0, max_units, seed=seed)
     fitted = choice.predict(x)
-    first = Analysis(
+    return Analysis(
         choice,
         figures.effect_charts(examples, core.effect_curves(choice.model, x), y - fitted),
         figures.residual_chart(examples, fitted),
-        "Selecting again without the held-out rows…",
+        None,
     )
-    yield first
-    try:
-        yield replace(first, held_out=core.held_out_errors(x, y, max_units, seed))
-    except InputError as error:
-        yield replace(first, held_out=str(error))
 
 
 def follow_loaded(own: OwnTable, chosen: core.Regressor, loaded: core.Regressor) -> list[View]:

@@ -15,6 +15,7 @@ HEIGHT = 205
 _MOST_MARKERS = 1500  # in one chart, or among the effect charts
 _LONGEST_LABEL = 30
 _MARGIN = {"l": 62}
+_TICKS: Spec = {"minexponent": 9, "automargin": True}  # a column may be of any size
 
 
 def effect_charts(
@@ -65,7 +66,21 @@ def residual_chart(examples: pd.DataFrame, fitted: Array) -> Chart:
     return Chart("residuals", "Residuals", data, axes, HEIGHT - 20, span=7 if is_single else 4)
 
 
-def verdict(choice: core.Selection, max_units: int, rows_line: str) -> Markup:
+def verdict(choice: core.Selection, rows: int, max_units: int, rows_line: str) -> Markup:
+    """`choice` may be a first look at a part of the table's `rows`."""
+    finding = (
+        _finding(choice, max_units)
+        if choice.n == rows
+        else (
+            f"<b>Still fitting all {rows:,} rows.</b> Here are {choice.n:,} of them, which "
+            f"give k̂ = {choice.k_hat}. A large table can take minutes; a lower M is quicker."
+        )
+    )
+    markup = f'<p class="notice" role="status">{finding}</p><p class="note">{escape(rows_line)}</p>'
+    return Markup("verdict", "", markup)
+
+
+def _finding(choice: core.Selection, max_units: int) -> str:
     k, units = choice.k_hat, list(choice.fits)
     second = np.argsort(-choice.scores, kind="stable")[1]
     gap = choice.scores.max() - choice.scores[second]
@@ -87,17 +102,14 @@ def verdict(choice: core.Selection, max_units: int, rows_line: str) -> Markup:
         parts.append(f"There are too few rows to try more than k = {units[-1]}.")
     if not choice.converged[units.index(k)]:
         parts.append("Its fit had not quite converged.")
-    markup = (
-        f'<p class="notice" role="status">{" ".join(parts)}</p>'
-        f'<p class="note">{escape(rows_line)}</p>'
-    )
-    return Markup("verdict", "", markup)
+    return " ".join(parts)
 
 
-def held_out_table(errors: pd.DataFrame | str, span: int) -> Table:
+def held_out_table(errors: pd.DataFrame | str | None, span: int) -> Table:
     title, columns = "Error on held-out rows", ["Model", "Root mean square"]
-    if isinstance(errors, str):
-        return Table("held-out", title, columns, [], span=span, note=errors)
+    if not isinstance(errors, pd.DataFrame):
+        note = errors or "To come: the selection is run again without some of the rows…"
+        return Table("held-out", title, columns, [], span=span, note=note)
     rows: list[list[Cell]] = [
         [str(name).capitalize(), Measured(row["rmse"], row["std_error"])]
         for name, row in errors.iterrows()
@@ -147,8 +159,8 @@ def _curve(curve: pd.DataFrame, name: str) -> Spec:
 
 def _axes(x_name: str, y_name: str, y_limits: tuple[float, float] | None = None) -> Spec:
     return {
-        "xaxis": axis(plain(_short(x_name))),
-        "yaxis": axis(plain(_short(y_name)), y_limits),
+        "xaxis": axis(plain(_short(x_name)), **_TICKS),
+        "yaxis": axis(plain(_short(y_name)), y_limits, **_TICKS),
         "margin": _MARGIN,
         "uirevision": f"{x_name}/{y_name}",
     }

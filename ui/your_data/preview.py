@@ -134,7 +134,7 @@ def options_controls(source: Source, table: core.Table | None) -> None:
 
     with st.expander("Reading options"), st.container(horizontal=True, key="reading-options"):
         if sheet := table.sheet if table else given.get("sheet"):
-            sheets = table.sheets if table else [sheet]
+            sheets = table.sheets if table else [sheet]  # clearing it asks for a sheet again
             st.selectbox("Sheet", sheets, index=None, **bound("sheet", sheet, lambda name: name))
         st.number_input(
             "Row of names (0: none)",
