@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench load
+.PHONY: run test lint bench load corners
 
 run: .venv/installed
 	$(BIN)/streamlit run app.py $(OPTIONS)
@@ -19,6 +19,9 @@ bench: .venv/installed-dev
 
 load: .venv/installed-dev
 	$(BIN)/python -m benchmarks.classroom $(ONLY)
+
+corners: .venv/installed-dev
+	$(BIN)/python -m benchmarks.corners
 
 .venv/installed: requirements.txt
 	$(PYTHON) -m venv .venv
