@@ -146,9 +146,12 @@ def _varies(values: Array) -> Array:
 
 def _selection(fits: Fits, estimator: Estimator, used: Array, penalty: PenaltyLike) -> Selection:
     space, scaling = estimator.space, fits.scaling[0]
-    models = {
-        k: as_regressor(scaling.to_data_units(theta[0]), used, space.activation).canonical()
-        for k, theta in zip(fits.units, fits.thetas, strict=True)
-    }
+    models = {}
+    for k, theta in zip(fits.units, fits.thetas, strict=True):
+        found = as_regressor(scaling.to_data_units(theta[0]), used, space.activation)
+        canonical = found.canonical()
+        # Turning logistic units over moves β, and must not carry it out of the set.
+        moved = theta[0, 0] + (canonical.beta - found.beta) / scaling.y_scale
+        models[k] = canonical if abs(moved) <= space.bound * (1 + 1e-9) else found
     columns = (fits.rss[0], fits.log_likelihood[0], fits.converged[0], fits.at_bound[0])
     return Selection(fits.n, space.d, estimator.sigma, penalty, models, *columns)

@@ -7,6 +7,7 @@ valleys of an oversized network in far fewer steps. λ follows the ratio of the 
 to the predicted one (Nielsen's rule).
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,6 @@ from .space import Space, split, weight_norms
 
 RIGID = 1e30  # on the diagonal, holds a parameter still
 GRACE = 2  # steps before a start can be judged
-PATIENCE = 30  # a start gives up when this many steps like its last would not reach the leader
 
 
 class Minima(NamedTuple):
@@ -46,8 +46,8 @@ def descend(
 ) -> Minima:
     """Race `starts` (len(samples), S, D) on their samples, and return each sample's winner.
 
-    A start stops once a step promises less than `tolerance` in log-likelihood, or when it has
-    no hope of passing its sample's leader or the RSS `to_beat`.
+    A start stops once a step promises less than `tolerance` in log-likelihood, or when at its
+    present pace it would not pass its sample's leader, or the RSS `to_beat`, in the steps left.
     """
     space, (count, width, size) = problem.space, starts.shape
     live = np.arange(count * width)
@@ -55,40 +55,42 @@ def descend(
     theta = space.project(starts).reshape(-1, size)
     gram = _refit_linear(problem, theta, owner)
     final, final_rss, converged = theta.copy(), gram[:, -1, -1].copy(), np.zeros(len(live), bool)
-    least_damping = 1e-13 if problem.precise else 1e-7
+    rss, least_damping = final_rss.copy(), 1e-13 if problem.precise else 1e-7
     for index in range(steps):
         step, promised, damped = _step(problem, theta, gram, damping)
         trial = space.project(theta + step)
         trial_gram = _refit_linear(problem, trial, owner)
-        gain = gram[:, -1, -1] - trial_gram[:, -1, -1]
-        failed = gain <= 0
-        trial[failed], trial_gram[failed] = theta[failed], gram[failed]
-        theta, gram = trial, trial_gram
-        final[live], final_rss[live] = theta, (rss := gram[:, -1, -1])
-
+        gain = rss - trial_gram[:, -1, -1]
         quality = np.minimum(np.maximum(gain, 0) / (promised + 1e-100), 1)
-        factor = np.maximum(0.2, 1 - (2 * quality - 1) ** 3) + 2 * failed
-        damping = np.maximum(damping * factor, least_damping)
-        # A short step shows convergence only if it is not the damping that keeps it short.
+        change = np.maximum(0.2, 1 - (2 * quality - 1) ** 3)
+        if len(failed := (gain <= 0).nonzero()[0]):
+            trial[failed], trial_gram[failed] = theta[failed], gram[failed]
+            change[failed], gain[failed] = 4, 0.3 * promised[failed]  # what a retry may gain
+        theta, gram, rss = trial, trial_gram, trial_gram[:, -1, -1]
+        final[live], final_rss[live] = theta, rss
+        damping = np.maximum(damping * change, least_damping)
+
         done = promised < 2 * tolerance * noise_variance(problem, rss)
-        done &= (quality < 0.5) | (5 * damped <= promised) | (damping == least_damping)
-        converged[live] = done
-        if index >= GRACE:
+        if np.count_nonzero(done):
+            # A short step shows convergence only if it is not the damping that keeps it short.
+            done &= (quality < 0.5) | (5 * damped <= promised) | (damping == least_damping)
+            converged[live] = done
+        if width > 1 and index >= GRACE:
             leader = np.minimum(to_beat, final_rss.reshape(count, width).min(axis=1))
-            done |= rss - PATIENCE * promised > leader[live // width]
-        if done.any():
-            on = np.flatnonzero(~done)
-            if not len(on):
+            done |= rss - (steps - index) * gain > leader[live // width]
+        if np.count_nonzero(done):
+            if not len(on := (~done).nonzero()[0]):
                 break
-            live, owner, damping, theta, gram = (
-                live[on],
-                owner[on],
-                damping[on],
-                theta[on],
-                gram[on],
-            )
+            live, owner, damping, rss = live[on], owner[on], damping[on], rss[on]
+            theta, gram = theta[on], gram[on]
     winners = final_rss.reshape(count, width).argmin(axis=1) + width * np.arange(count)
     return Minima(final[winners], final_rss[winners], converged[winners])
+
+
+@cache
+def _amplitudes(k: int, d: int) -> Array:
+    """For each of the units' parameters in θ, where its a_i is."""
+    return np.hstack([np.arange(k + 1), np.arange(1, k + 1).repeat(d + 1)])
 
 
 def _solve(matrices: Array, vectors: Array) -> Array:
@@ -100,12 +102,14 @@ def _step(problem: Problem, theta: Array, gram: Array, damping: Array) -> tuple[
     space = problem.space
     k = theta.shape[1] // (space.d + 2)
     # The Gram matrix leaves out each unit's factor a_i, so the unknowns are δ times that factor.
-    factor = np.ones(theta.shape)
-    factor[:, k + 1 :] = theta[:, 1 : k + 1].repeat(space.d + 1, axis=1) + 1e-20
+    factor = theta.take(_amplitudes(k, space.d), axis=1) + 1e-20
+    factor[:, : k + 1] = 1
     pull, ridge = gram[:, -1, :-1], damping * gram[:, 0, 0]
     held = theta * np.sign(pull * factor) >= space.bound * (1 - 1e-9)
     matrix = gram[:, :-1, :-1].copy()
-    diagonal(matrix)[:] += ridge[:, None] / factor**2 + RIGID * held
+    # The relative term keeps the matrix regular where a wild input makes the ridge vanish.
+    entries = diagonal(matrix)
+    entries += np.where(held, RIGID, ridge[:, None] / factor**2 + 1e-14 * entries)
     step = _solve(matrix, pull) / factor
     force, rows = pull, np.arange(len(theta))
     # Projection alone spoils a step that leaves the set. So tie it to the first boundary it
@@ -156,10 +160,10 @@ def _refit_linear(problem: Problem, theta: Array, owner: Array) -> Array:
     linear, pull = theta[:, :m], gram[:, -1, :m]
     ridge = (1e-13 if problem.precise else 1e-6) * gram[:, 0, :1]
     matrix = gram[:, :m, :m].copy()
-    diagonal(matrix)[:] += ridge + RIGID * (np.abs(linear) >= bound * (1 - 1e-9))
+    diagonal(matrix)[:] += np.where(np.abs(linear) >= bound * (1 - 1e-9), RIGID, ridge)
     step = _solve(matrix, pull)
-    room = bound - np.sign(step) * linear + 1e-15
-    step /= (np.abs(step) / room).max(axis=1, keepdims=True, initial=1)
+    room = bound + 1e-12 - np.sign(step) * linear
+    step /= np.maximum.reduce(np.abs(step) / room, axis=1, keepdims=True, initial=1)
     linear += step
     gram[:, -1] -= np.matvec(gram[:, :, :m], step)
     # The ridge term outweighs the rounding in this update, which must never flatter a point.

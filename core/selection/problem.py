@@ -6,6 +6,7 @@ grow with the rows, and a network's result does not depend on which others are c
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -13,8 +14,7 @@ from ..activations import ACTIVATIONS
 from ..arrays import Array
 from .space import Space, split
 
-ROW_BLOCK = 2048
-CACHE_BYTES = 400_000  # working arrays stay within a core's own cache
+CACHE_BYTES = 1_000_000  # working arrays stay within a core's own cache
 BINS_PER_BOUND = 4  # the sharpest unit allowed is then nearly straight across a bin
 
 
@@ -85,9 +85,10 @@ class Problem:
         gradient in its last row and RSS in its corner.
         """
         size = theta.shape[1] + 1
-        gram = np.zeros((len(theta), size, size))
-        for some, _, z in self._linearised(theta, owner, size):
-            gram[some] += (z @ z.mT)[:, :size, :size]
+        gram = np.empty((len(theta), size, size))
+        for some, (_, _, rows), z in self._linearised(theta, owner, size):
+            part = (z @ z.mT)[:, :size, :size]
+            gram[some] = gram[some] + part if rows.start else part
         return gram
 
     def gains(self, theta: Array, owner: Array, candidates: Array) -> Array:
@@ -99,7 +100,7 @@ class Problem:
         candidates = candidates.astype(self.design.dtype)
         cross = np.zeros((len(theta), size + 1, len(candidates)))
         norms = np.zeros((len(theta), len(candidates)))
-        for some, where, z in self._linearised(theta, owner, len(candidates)):
+        for some, where, z in self._linearised(theta, owner, size + 2 * len(candidates)):
             outputs = phi.function(candidates @ self.design[where])
             if self.weight is not None:
                 outputs *= self.weight[:, None][where]
@@ -114,21 +115,30 @@ class Problem:
         overlap = cross[:, -1] - (gram[:, -1:, :-1] @ shares)[:, 0]
         return np.asarray(overlap**2 / (np.abs(unexplained) + ridge))
 
+    @cached_property
+    def _memory(self) -> Array:
+        return np.empty(4 * CACHE_BYTES // self.design.itemsize, self.design.dtype)
+
+    def _workspace(self, count: int, height: int, length: int) -> Array:
+        """The same memory at every call: fresh pages cost as much as the arithmetic in them."""
+        return self._memory[: count * height * length].reshape(count, height, length)
+
     def _linearised(
         self, theta: Array, owner: Array, height: int
     ) -> Iterator[tuple[slice, tuple[Array | slice, slice, slice], Array]]:
         """Z in pieces, each with the θs it is for and its index into the design.
 
-        A piece has as many θs as fit in the cache with `height` numbers for each row.
+        A piece has as many rows and θs as fit in the cache with `height` numbers for each row.
         """
         phi, dtype = ACTIVATIONS[self.space.activation], self.design.dtype
         linear, units = split(theta.astype(dtype), self.space.d)
         (count, k, width), size, every = units.shape, theta.shape[1], slice(None)
-        for first in range(0, self.rows, ROW_BLOCK):
-            rows, length = slice(first, first + ROW_BLOCK), min(ROW_BLOCK, self.rows - first)
+        block = CACHE_BYTES // (height * dtype.itemsize)
+        for first in range(0, self.rows, block):
+            rows, length = slice(first, first + block), min(block, self.rows - first)
             chunk = min(count, max(1, CACHE_BYTES // (height * length * dtype.itemsize)))
             # BLAS is quicker on a multiple of four rows, even if the last are zeros.
-            buffer = np.empty((chunk, size + 4 - size % 4, length), dtype)
+            buffer = self._workspace(chunk, size + 4 - size % 4, length)
             buffer[:, size + 1 :] = 0
             for start in range(0, count, chunk):
                 some, z = slice(start, start + chunk), buffer[: count - start]

@@ -9,7 +9,7 @@ from .model import Regressor
 from .space import join, split
 
 WILD = 10  # widths of the central 80% of a column, beyond which a value is wild
-MAX_SHRINKAGE = 1e4  # keeps wild values, once standardised, within reach of single precision
+MAX_SHRINKAGE = 1e10  # keeps wild values, once standardised, within reach of single precision
 
 
 @dataclass(frozen=True, eq=False)

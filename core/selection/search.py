@@ -2,13 +2,15 @@
 
 The best network at each k supplies starts for its neighbours. A sweep goes up, adding a unit
 (beside random starts), and comes down, deleting one (beside jogged copies of the best). Further
-sweeps revisit only the neighbours of a k that improved. All this runs on a rough form of the
-problem; the winners are then polished on the real one.
+sweeps revisit the neighbours of a k that improved, and the k where the choice is decided. All
+this runs on a rough form of the problem; the winners are then polished on the real one.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.random import Generator
 
 from ..arrays import Array
 from . import starts
@@ -17,16 +19,18 @@ from .model import parameter_count
 from .problem import Problem
 from .space import join, split
 
-SWEEPS = 4
+SWEEPS = 5
 NEWS = 1.5  # the gain in log-likelihood that is worth passing on to k ± 1
-RACE_STEPS, RACE_TOLERANCE = 20, 0.03
+RACE_STEPS, RACE_TOLERANCE = 30, 0.03
 POLISH_STEPS, POLISH_TOLERANCE = 300, 0.002
 # The first damping, by how far a start is from a minimum.
-POLISHED, NEAR, JOGGED, RANDOM = 1e-6, 1e-4, 1e-3, 1e-2
-# Random starts per race, at most: from nothing, from earlier fits, and in a later sweep.
-COLD, WARM, LATER = 10, 5, 3
+POLISHED, NEAR, JOGGED, RANDOM = 1e-6, 5e-4, 1e-3, 1e-2
+# Random starts per race, and sweeps that try again unprompted: without earlier fits, and with.
+COLD_STARTS, COLD_RETRIES = 9, 2
+WARM_STARTS, WARM_RETRIES = 7, 1
 FULL_EFFORT_SIZE = 1000  # rows × (d + 2); larger problems are dearer, and smoother
 FEW_ROWS = 64  # below this, starts are cheap and local maxima are many
+MANY_UNITS = 4  # from here on, one sweep often ends at a local maximum
 PILOT_ROWS = 8000  # larger samples are first searched on a part
 
 Seed = tuple[int, ...]
@@ -35,6 +39,9 @@ Seed = tuple[int, ...]
 class _Entry(NamedTuple):
     units: Array
     damping: float
+
+
+_Proposer = Callable[[int, Array, int, Generator], list[_Entry]]
 
 
 def maximise(problem: Problem, top: int, earlier: list[Array], seed: Seed) -> list[Minima]:
@@ -84,52 +91,72 @@ class _Search:
         self.to_grow[0] = True
 
     def run(self) -> list[Array]:
+        top = self.top
         for sweep in range(SWEEPS):
-            for k in range(1, self.top + 1):
-                self._go_up(k, sweep)
-            self.to_grow[self.top] &= self._worth_overshooting()
-            self._go_up(self.top + 1, sweep)
-            for k in range(self.top, 0, -1):
-                self._come_down(k, sweep)
+            for k in range(1, top + 1):
+                self._visit(self._go_up, self.to_grow[k - 1], k, sweep)
+            if top >= 6:  # one unit too many is now dear: go on only if the top one was needed
+                self.to_grow[top] &= self._clear_units(top) == top
+            self._visit(self._go_up, self.to_grow[top], top + 1, sweep)
+            for k in range(top, 0, -1):
+                self._visit(self._come_down, self.to_prune[k + 1], k, sweep)
+            if sweep < (WARM_RETRIES if self.earlier else COLD_RETRIES):
+                self._flag_retries(sweep)
         return self.best[:-1]
 
-    def _worth_overshooting(self) -> Array | bool:
-        """Whether one unit too many is cheap, or the top one explains more than noise would."""
-        if self.top < 6:
-            return self.top > 0
-        below, rss = self.rss[self.top - 1 : self.top + 1]
-        gain = (below - rss) / noise_variance(self.problem, rss)
-        return np.asarray(gain > 1.5 * (self.space.d + 2) * np.log(self.problem.rows))
+    def _clear_units(self, top: int) -> Array:
+        """For each sample, the last k up to `top` that explains clearly more than noise would.
 
-    def _random_starts(self, k: int, sweep: int) -> int:
-        rows = self.problem.rows
-        count = LATER if sweep else WARM if k < len(self.earlier) else COLD
-        share = min(1, FULL_EFFORT_SIZE / (rows * (self.space.d + 2))) * (1 + (rows < FEW_ROWS))
-        return max(min(round(count * share), 3 * k * k), int(count == COLD))
+        This only steers the effort. The choice of k comes later, from the criterion.
+        """
+        rows, per_unit = self.problem.rows, self.space.d + 2
+        k, rss = np.arange(2, top + 1)[:, None], self.rss[1 : top + 1]
+        fall = (rss[:-1] - rss[1:]) * np.maximum(rows - k * per_unit, 1)
+        clear = fall > 0.8 * per_unit * np.log(rows) * rss[1:]
+        return np.asarray((clear * k).max(axis=0, initial=1))
 
-    def _go_up(self, k: int, sweep: int) -> None:
-        if not len(samples := _take_flagged(self.to_grow[k - 1])):
+    def _flag_retries(self, sweep: int) -> None:
+        """Search again where local maxima abound and a miss would change the choice."""
+        clear = self._clear_units(self.top)
+        everywhere = self.problem.rows < FEW_ROWS and not sweep and not self.earlier
+        for k in range(2, self.top + 1):
+            again = everywhere | (k >= MANY_UNITS) & (k <= clear + 1)
+            self.to_grow[k - 1] |= again
+            self.to_prune[k + 1] |= again & np.isfinite(self.rss[k + 1])
+
+    def _visit(self, propose: _Proposer, flags: Array, k: int, sweep: int) -> None:
+        """Race at k for the flagged samples, and lower their flags."""
+        if not flags.any():
             return
-        rng, count = np.random.default_rng([*self.seed, sweep, k, 1]), self._random_starts(k, sweep)
+        rows, cold = self.problem.rows, k >= len(self.earlier)
+        share = min(1, FULL_EFFORT_SIZE / (rows * (self.space.d + 2))) * (1 + (rows < FEW_ROWS))
+        count = round(share * (COLD_STARTS if cold else WARM_STARTS))
+        count = min(max(count, int(cold)), 3 * k * k)
+        # Far past the last clear unit only noise is left, and many fits do about as well.
+        idle = (k > self._clear_units(k - 1) + 2) & (rows >= FEW_ROWS) & (count > 2)
+        for group, random_starts in (flags & ~idle, count), (flags & idle, 2):
+            if len(samples := np.flatnonzero(group)):
+                rng = np.random.default_rng([*self.seed, sweep, k, propose == self._go_up])
+                entries = propose(k, samples, random_starts, rng)
+                if not cold and np.isinf(self.rss[k, samples[0]]):
+                    units = split(self.earlier[k][samples, None], self.space.d)[1]
+                    entries.append(_Entry(units, NEAR))
+                self._race(k, samples, entries)
+        flags[:] = False
+
+    def _go_up(self, k: int, samples: Array, count: int, rng: Generator) -> list[_Entry]:
         smaller = self.best[k - 1][samples]
-        entries = [
+        return [
             _Entry(starts.grown(self.problem, smaller, samples, 3 + count // 4, rng), NEAR),
             _Entry(starts.twinned(self.space, smaller, 3, rng), NEAR),
             _Entry(starts.fresh(self.space, self.best[k][samples], count, rng), RANDOM),
         ]
-        if not sweep and k < len(self.earlier):
-            entries.append(_Entry(split(self.earlier[k][samples, None], self.space.d)[1], NEAR))
-        self._race(k, samples, entries)
 
-    def _come_down(self, k: int, sweep: int) -> None:
-        if not len(samples := _take_flagged(self.to_prune[k + 1])):
-            return
-        rng, count = np.random.default_rng([*self.seed, sweep, k, 2]), self._random_starts(k, sweep)
-        entries = [
+    def _come_down(self, k: int, samples: Array, count: int, rng: Generator) -> list[_Entry]:
+        return [
             _Entry(starts.pruned(self.space, self.best[k + 1][samples]), NEAR),
             _Entry(starts.jogged(self.space, self.best[k][samples], count, rng), JOGGED),
         ]
-        self._race(k, samples, entries)
 
     def _race(self, k: int, samples: Array, entries: list[_Entry]) -> None:
         units = np.hstack([entry.units for entry in entries])
@@ -148,10 +175,3 @@ class _Search:
         self.best[k][samples[better]] = winner.theta[better]
         self.rss[k, samples[better]] = winner.rss[better]
         self.to_grow[k, news] = self.to_prune[k, news] = True
-
-
-def _take_flagged(flags: Array) -> Array:
-    """The indices of the raised flags, which are lowered."""
-    raised = np.flatnonzero(flags)
-    flags[:] = False
-    return raised

@@ -50,7 +50,7 @@ class Space:
         units = split(theta, self.d)[1]
         norms = weight_norms(units)
         short = norms < self.eta
-        if short.any():
+        if np.count_nonzero(short):
             w = units[..., 1:][short]
             w[norms[short] < 1e-12] = 1
             units[..., 1:][short] = w * (self.eta / np.linalg.norm(w, axis=1, keepdims=True))

@@ -38,12 +38,18 @@ def pruned(space: Space, theta: Array) -> Array:
 
 
 def jogged(space: Space, theta: Array, count: int, rng: Generator) -> Array:
-    """θ with its units softened and jogged: a sharp unit feels too few rows to move far."""
+    """θ with its units softened and jogged: a sharp unit feels too few rows to move far.
+
+    Up to half of these starts also have one unit drawn anew.
+    """
     units = split(theta, space.d)[1]
     scale = _steepness(space)
     soft = units * np.minimum(1, 2 * scale / weight_norms(units))[..., None]
     jogs = 0.5 * scale * rng.standard_normal((count, *units.shape[1:]))
-    return np.asarray(soft[:, None] + jogs)
+    moved = soft[:, None] + jogs
+    for start, unit in enumerate(rng.permutation(units.shape[1])[: count // 2]):
+        moved[:, start, unit] = 2 * jogs[start, unit]
+    return np.asarray(moved)
 
 
 def fresh(space: Space, theta: Array, count: int, rng: Generator) -> Array:

@@ -1,7 +1,7 @@
 """How often each criterion finds k⁰, over many growing samples of one teacher."""
 
 from collections.abc import Generator, Iterable, Mapping
-from concurrent.futures import Executor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
@@ -11,16 +11,18 @@ import pandas as pd
 
 from ..arrays import Array
 from ..limits import InputError
+from ..threads import usable_cores
 from . import limits
 from .checks import increasing_sizes
 from .criteria import PENALTIES, PenaltyLike, penalty_values
 from .estimator import Estimator
-from .model import Regressor
+from .model import Regressor, parameter_count
 from .space import Space
 from .teachers import check_teacher, draw_sample
 
 Z_95 = 1.959964
-BATCH_WORK = 150_000  # rows times inputs: a fraction of a second
+BATCH_WORK = 28_000_000  # in the units of `_batch_size`: about half a second
+BATCH_VALUES = 2_000_000  # of the samples held at once
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,7 +147,9 @@ def study_batches(
             f"client.get_executor()), not {type(executor).__name__}."
         )
     if batch_size is None:
-        batch_size = max(1, BATCH_WORK // (sum(n + 500 for n in sizes) * (teacher.d + 1)))
+        batch_size = _batch_size(estimator, sizes, BATCH_WORK)
+        if executor is not None:  # larger tasks cost less, as long as there are several
+            batch_size = min(_batch_size(estimator, sizes, 8 * BATCH_WORK), -(-replicates // 4))
     batch_size = limits.REPLICATES.check_int("batch_size", batch_size)
     batches = [range(replicates)[i : i + batch_size] for i in range(0, replicates, batch_size)]
     work = partial(_fit_replicates, teacher, sigma, input_df, estimator, sizes)
@@ -167,10 +171,22 @@ def consistency_study(
     executor: Executor | None = None,
     **options: Any,
 ) -> Study:
-    """Select k on many growing samples of `teacher`. `study_batches` lists the options."""
-    return Study.combine(
-        study_batches(teacher, sigma, sizes, replicates, seed, executor, **options)
-    )
+    """Select k on many growing samples of `teacher`. `study_batches` lists the options.
+
+    Without an `executor`, the work is shared among threads, one for each usable core.
+    """
+    with ThreadPoolExecutor(usable_cores()) as threads:
+        executor = threads if executor is None else executor
+        batches = study_batches(teacher, sigma, sizes, replicates, seed, executor, **options)
+        return Study.combine(batches)
+
+
+def _batch_size(estimator: Estimator, sizes: tuple[int, ...], work: int) -> int:
+    """How many replicates make about this much work, within the memory allowed."""
+    d = estimator.space.d
+    counts = [parameter_count(k, d) for k in range(estimator.max_units + 2)]
+    each = sum(n + 1500 for n in sizes) * sum(count + count**2 // 16 for count in counts)
+    return max(1, min(work // each, BATCH_VALUES // (sizes[-1] * (d + 2))))
 
 
 def _checked(
