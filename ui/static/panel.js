@@ -6,14 +6,18 @@ const panels = new Set();
 export function create(root, send) {
   const frame = root.closest('[class*="st-key-frame-"]');
   const panel = { revision: 0, visible: false, check };
-  let polling, refreshing;
+  let polling, refreshing, awaited;
 
   function check() {
-    const stale = [...panels].some((other) => other.revision > panel.revision);
+    const latest = Math.max(...[...panels].map((each) => each.revision));
+    const stale = latest > panel.revision;
     frame.toggleAttribute("data-outdated", stale);
     frame.toggleAttribute("data-refreshing", stale && panel.visible);
+    const wanted = stale && panel.visible && latest;
+    if (wanted === awaited) return; // only a new change restarts the wait, and polls do not
+    awaited = wanted;
     clearTimeout(refreshing);
-    if (stale && panel.visible) refreshing = setTimeout(() => send({}), QUIET_MS);
+    if (wanted) refreshing = setTimeout(() => send({}), QUIET_MS);
   }
 
   const observer = new IntersectionObserver((entries) => {
