@@ -15,7 +15,7 @@ from ...arrays import Array
 from ..network import RandomNetwork
 from .critical import radius_decides
 from .grids import grid
-from .stationary import exact_averages, phases
+from .stationary import Method, exact_averages, phases
 
 _REACH = 8.0  # in a / √(1 + b²); beyond it the neurons are saturated
 _ROWS, _COLUMNS = 201, 25
@@ -38,7 +38,7 @@ class PhaseDiagram:
 def phase_diagram(net: RandomNetwork, gains: ArrayLike, thresholds: ArrayLike) -> PhaseDiagram:
     """The `Phase` at each gain and mean threshold, with the other parameters of `net`."""
     gains, thresholds = grid("gains", gains, "g"), grid("thresholds", thresholds, "theta_bar")
-    phase, radius = phases(net, gains, thresholds[:, None], _interpolated)
+    phase, radius = phases(net, gains, thresholds[:, None], Method(_interpolated, 1e-5))
     excess = np.where(radius_decides(net, phase), radius - 1, np.nan)
     line = _zero_line(np.stack([*np.meshgrid(gains, thresholds), excess], axis=-1))
     return PhaseDiagram(gains, thresholds, phase.astype(np.uint8), radius, line)

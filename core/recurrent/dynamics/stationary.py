@@ -22,12 +22,9 @@ from ..theory import UNIFORM_MOMENTS, potential_law
 from .drawn import slope, unit_transfer
 from .grids import grid
 
-# From the mean and variance of g·u to E x, E x² and E f_1′(g·u)², along a new first axis.
-Averages = Callable[[Array, Array], Array]
-
 _STARTS = np.array([UNIFORM_MOMENTS, (0, 0), (1, 1)])
 _MOST_STEPS = 600
-_CONVERGED = 1e-9
+_STEPS_BETWEEN_CHECKS = 4
 _DISTINCT = 2e-3
 
 
@@ -55,7 +52,7 @@ def long_run(net: RandomNetwork) -> LongRun:
 def long_run_means(net: RandomNetwork, gains: ArrayLike) -> Array:
     """The mean activity as t → ∞, by gain, by start (uniform, off, on) and for two steps."""
     gains = grid("gains", gains, "g")
-    _, before, now = _last_steps(net, gains, np.array(net.theta_bar), exact_averages)
+    _, before, now = _last_steps(net, gains, np.array(net.theta_bar), EXACT)
     return np.array([before[0], now[0]]).T
 
 
@@ -64,17 +61,29 @@ def is_steady(phase: Array) -> Array:
     return phase <= Phase.CHAOTIC
 
 
+@dataclass(frozen=True)
+class Method:
+    """A way to compute `exact_averages`, and the change below which its iteration may stop."""
+
+    averages: Callable[[Array, Array], Array]
+    tolerance: float
+
+
 def exact_averages(mean: Array, variance: Array) -> Array:
+    """From the mean and variance of g·u to E x, E x² and E f_1′(g·u)², along a new first axis."""
     nodes, weights = gaussian_rule(mean, variance, 1)
     x = unit_transfer(nodes)
     return np.array([np.vecdot(weights, f) for f in (x, x * x, slope(x, 1) ** 2)])
 
 
+EXACT = Method(exact_averages, 1e-9)
+
+
 def phases(
-    net: RandomNetwork, g: Array, theta_bar: Array, averages: Averages = exact_averages
+    net: RandomNetwork, g: Array, theta_bar: Array, method: Method = EXACT
 ) -> tuple[Array, Array]:
     """The phase at each g and θ̄, and ρ at the state that the uniform start leads to."""
-    earlier, before, now = _last_steps(net, g, theta_bar, averages)
+    earlier, before, now = _last_steps(net, g, theta_bar, method)
     radius = net.sigma_j * g * np.sqrt(now[2, 0])
     # A state that is slowly leaving a fold moves too, but it does not turn back.
     one_step, two_steps = (np.abs(now - past)[:2].max(axis=0) for past in (before, earlier))
@@ -84,22 +93,25 @@ def phases(
     return np.select(cases, [Phase.ALTERNATING, Phase.BISTABLE, Phase.CHAOTIC]), radius
 
 
-def _last_steps(net: RandomNetwork, g: Array, theta_bar: Array, averages: Averages) -> Array:
+def _last_steps(net: RandomNetwork, g: Array, theta_bar: Array, method: Method) -> Array:
     """The averages at the last three steps: by step, average, start and point."""
     g, theta_bar = np.broadcast_arrays(g, theta_bar)
     gains, thresholds = np.tile(g.ravel(), len(_STARTS)), np.tile(theta_bar.ravel(), len(_STARTS))
     centred = replace(net, theta_bar=0)
     now = np.zeros((3, gains.size))
     now[:2] = np.repeat(_STARTS.T, g.size, axis=1)
-    earlier, before, moving = now.copy(), now.copy(), np.arange(gains.size)
-    for _ in range(_MOST_STEPS):
-        gain, previous, current = gains[moving], before[:, moving], now[:, moving]
-        mean, variance = potential_law(centred, current[0], current[1])
-        after = averages(gain * (mean - thresholds[moving]), gain * gain * variance)
+    before, moving, ends = now, np.arange(gains.size), np.empty((3, *now.shape))
+    for step in range(1, _MOST_STEPS + 1):
+        mean, variance = potential_law(centred, now[0], now[1])
+        earlier, before = before, now
+        now = method.averages(gains * (mean - thresholds), gains * gains * variance)
+        if step % _STEPS_BETWEEN_CHECKS:
+            continue
         # Two steps are compared, so that an alternation counts as converged too.
-        change = np.abs(after[:2] - previous[:2]).max(axis=0)
-        earlier[:, moving], before[:, moving], now[:, moving] = previous, current, after
-        moving = moving[change > _CONVERGED]
+        done = (np.abs(now - earlier)[:2].max(axis=0) < method.tolerance) | (step == _MOST_STEPS)
+        ends[..., moving[done]] = [states[:, done] for states in (earlier, before, now)]
+        moving, gains, thresholds = moving[~done], gains[~done], thresholds[~done]
+        before, now = before[:, ~done], now[:, ~done]
         if not moving.size:
             break
-    return np.reshape([earlier, before, now], (3, 3, len(_STARTS), *g.shape))
+    return ends.reshape(3, 3, len(_STARTS), *g.shape)
