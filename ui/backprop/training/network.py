@@ -90,7 +90,9 @@ def _tiles(values: Array) -> str:
     pixels = np.full((len(scaled), _TILE + _GAP, _TILE), _LEVELS, dtype=np.uint8)
     shades = np.rint(_LEVELS * (1 + scaled.reshape(-1, _TILE, _TILE)))
     pixels[:, _GAP // 2 : _GAP // 2 + _TILE] = shades[:, ::-1]
-    image, file = Image.fromarray(pixels.reshape(-1, _TILE)), io.BytesIO()
+    if len(pixels) > 10:  # they are shown small, and would be half of a frame's bytes
+        pixels = pixels[:, ::2, ::2]
+    image, file = Image.fromarray(np.concatenate(pixels)), io.BytesIO()
     image.putpalette(_PALETTE, "RGBA")
     image.save(file, "PNG")
     return base64.b64encode(file.getvalue()).decode()
