@@ -15,7 +15,7 @@ from ..arrays import Array
 from .space import Space, split
 
 CACHE_BYTES = 1_000_000  # working arrays stay within a core's own cache
-BINS_PER_BOUND = 4  # the sharpest unit allowed is then nearly straight across a bin
+BINS_PER_BOUND = 7  # the sharpest unit allowed is then nearly straight across a bin
 
 
 def diagonal(matrices: Array) -> Array:

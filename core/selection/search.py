@@ -19,17 +19,18 @@ from .model import parameter_count
 from .problem import Problem
 from .space import join, split
 
-SWEEPS = 5
-NEWS = 1.5  # the gain in log-likelihood that is worth passing on to k ± 1
+SWEEPS = 6
+# The gain in log-likelihood that is worth passing on to k ± 1: near the choice, and well past it.
+NEWS, NEWS_IN_NOISE = 1.0, 4.0
 RACE_STEPS, RACE_TOLERANCE = 30, 0.03
 POLISH_STEPS, POLISH_TOLERANCE = 300, 0.002
 # The first damping, by how far a start is from a minimum.
 POLISHED, NEAR, JOGGED, RANDOM = 1e-6, 5e-4, 1e-3, 1e-2
-# Random starts per race, and sweeps that try again unprompted: without earlier fits, and with.
+# Random starts per race, and fruitless retries before giving up: without earlier fits, and with.
 COLD_STARTS, COLD_RETRIES = 9, 2
 WARM_STARTS, WARM_RETRIES = 7, 1
 FULL_EFFORT_SIZE = 1000  # rows × (d + 2); larger problems are dearer, and smoother
-FEW_ROWS = 64  # below this, starts are cheap and local maxima are many
+FEW_ROWS = 13  # times d + 2: below this, starts are cheap and local maxima are many
 MANY_UNITS = 4  # from here on, one sweep often ends at a local maximum
 PILOT_ROWS = 8000  # larger samples are first searched on a part
 
@@ -84,11 +85,13 @@ class _Search:
     def __init__(self, problem: Problem, top: int, earlier: list[Array], seed: Seed) -> None:
         self.problem, self.space = problem, problem.space
         self.top, self.earlier, self.seed = top, earlier, seed
+        self.few_rows = problem.rows < FEW_ROWS * (self.space.d + 2)
         shape = (top + 2, len(problem.target))  # one k past the top, to come down from
         self.best = [np.zeros((shape[1], parameter_count(k, self.space.d))) for k in range(top + 2)]
         self.rss = np.full(shape, np.inf)
         self.to_grow, self.to_prune = np.zeros(shape, bool), np.zeros(shape, bool)
         self.to_grow[0] = True
+        self.improved = np.zeros(shape, int)  # the last sweep to raise the record
 
     def run(self) -> list[Array]:
         top = self.top
@@ -100,8 +103,7 @@ class _Search:
             self._visit(self._go_up, self.to_grow[top], top + 1, sweep)
             for k in range(top, 0, -1):
                 self._visit(self._come_down, self.to_prune[k + 1], k, sweep)
-            if sweep < (WARM_RETRIES if self.earlier else COLD_RETRIES):
-                self._flag_retries(sweep)
+            self._flag_retries(sweep)
         return self.best[:-1]
 
     def _clear_units(self, top: int) -> Array:
@@ -111,16 +113,20 @@ class _Search:
         """
         rows, per_unit = self.problem.rows, self.space.d + 2
         k, rss = np.arange(2, top + 1)[:, None], self.rss[1 : top + 1]
-        fall = (rss[:-1] - rss[1:]) * np.maximum(rows - k * per_unit, 1)
+        # A unit free to search absorbs more noise than its parameters count for.
+        fall = (rss[:-1] - rss[1:]) * np.maximum(rows - 1.5 * k * per_unit, 1)
         clear = fall > 0.8 * per_unit * np.log(rows) * rss[1:]
         return np.asarray((clear * k).max(axis=0, initial=1))
 
     def _flag_retries(self, sweep: int) -> None:
         """Search again where local maxima abound and a miss would change the choice."""
         clear = self._clear_units(self.top)
-        everywhere = self.problem.rows < FEW_ROWS and not sweep and not self.earlier
+        patience = (WARM_RETRIES if self.earlier else COLD_RETRIES) + (clear >= MANY_UNITS)
         for k in range(2, self.top + 1):
-            again = everywhere | (k >= MANY_UNITS) & (k <= clear + 1)
+            fruitless = sweep - self.improved[k]
+            again = (k >= MANY_UNITS) & (k <= clear + 1) & (fruitless < patience)
+            if self.few_rows:  # too few to tell which units are real
+                again |= (k <= clear + 3) & (fruitless < 1)
             self.to_grow[k - 1] |= again
             self.to_prune[k + 1] |= again & np.isfinite(self.rss[k + 1])
 
@@ -129,11 +135,11 @@ class _Search:
         if not flags.any():
             return
         rows, cold = self.problem.rows, k >= len(self.earlier)
-        share = min(1, FULL_EFFORT_SIZE / (rows * (self.space.d + 2))) * (1 + (rows < FEW_ROWS))
+        share = min(1, FULL_EFFORT_SIZE / (rows * (self.space.d + 2))) * (1 + self.few_rows)
         count = round(share * (COLD_STARTS if cold else WARM_STARTS))
         count = min(max(count, int(cold)), 3 * k * k)
         # Far past the last clear unit only noise is left, and many fits do about as well.
-        idle = (k > self._clear_units(k - 1) + 2) & (rows >= FEW_ROWS) & (count > 2)
+        idle = (k > self._clear_units(k - 1) + 2) & (not self.few_rows) & (count > 2)
         for group, random_starts in (flags & ~idle, count), (flags & idle, 2):
             if len(samples := np.flatnonzero(group)):
                 rng = np.random.default_rng([*self.seed, sweep, k, propose == self._go_up])
@@ -141,13 +147,13 @@ class _Search:
                 if not cold and np.isinf(self.rss[k, samples[0]]):
                     units = split(self.earlier[k][samples, None], self.space.d)[1]
                     entries.append(_Entry(units, NEAR))
-                self._race(k, samples, entries)
+                self._race(k, samples, entries, sweep)
         flags[:] = False
 
     def _go_up(self, k: int, samples: Array, count: int, rng: Generator) -> list[_Entry]:
-        smaller = self.best[k - 1][samples]
+        smaller, regions = self.best[k - 1][samples], 3 + max(count // 4, min(self.space.d - 1, 3))
         return [
-            _Entry(starts.grown(self.problem, smaller, samples, 3 + count // 4, rng), NEAR),
+            _Entry(starts.grown(self.problem, smaller, samples, regions, rng), NEAR),
             _Entry(starts.twinned(self.space, smaller, 3, rng), NEAR),
             _Entry(starts.fresh(self.space, self.best[k][samples], count, rng), RANDOM),
         ]
@@ -158,7 +164,7 @@ class _Search:
             _Entry(starts.jogged(self.space, self.best[k][samples], count, rng), JOGGED),
         ]
 
-    def _race(self, k: int, samples: Array, entries: list[_Entry]) -> None:
+    def _race(self, k: int, samples: Array, entries: list[_Entry], sweep: int) -> None:
         units = np.hstack([entry.units for entry in entries])
         record = self.rss[k, samples]
         winner = descend(
@@ -171,7 +177,9 @@ class _Search:
             to_beat=record,
         )
         gain = (record - winner.rss) / (2 * noise_variance(self.problem, winner.rss))
-        better, news = gain > 0, samples[gain > NEWS]
+        in_noise = k > self._clear_units(k - 1)[samples] + 1
+        better, news = gain > 0, samples[gain > np.where(in_noise, NEWS_IN_NOISE, NEWS)]
         self.best[k][samples[better]] = winner.theta[better]
         self.rss[k, samples[better]] = winner.rss[better]
+        self.improved[k, samples[gain > 0.1]] = sweep
         self.to_grow[k, news] = self.to_prune[k, news] = True

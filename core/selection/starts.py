@@ -11,7 +11,8 @@ from ..arrays import Array
 from .problem import Problem
 from .space import Space, split, weight_norms
 
-POOL, LARGEST_POOL = 64, 768  # candidate units for one input, and for many
+POOL, LARGEST_POOL = 64, 1024  # candidate units for one input, and for many
+SPREAD = 3  # the slope of spread units
 
 
 def grown(problem: Problem, theta: Array, samples: Array, count: int, rng: Generator) -> Array:
@@ -53,10 +54,16 @@ def jogged(space: Space, theta: Array, count: int, rng: Generator) -> Array:
 
 
 def fresh(space: Space, theta: Array, count: int, rng: Generator) -> Array:
-    """Random units, as many as θ has."""
-    samples, *shape = split(theta, space.d)[1].shape
-    units = _steepness(space) * rng.standard_normal((count, *shape))
-    return np.broadcast_to(units, (samples, *units.shape))
+    """Random units, as many as θ has.
+
+    With one or two inputs, gentle units all look alike, so most starts spread steeper ones out.
+    """
+    samples, k, width = split(theta, space.d)[1].shape
+    units = rng.standard_normal((count, k, width))
+    if space.d <= 2:
+        for start in range(count // 3, count):
+            units[start] = SPREAD * _across(space, k, 3, rng)
+    return np.broadcast_to(_steepness(space) * units, (samples, *units.shape))
 
 
 def _steepness(space: Space) -> int:
@@ -68,13 +75,18 @@ def _with(units: Array, extra: Array) -> Array:
     return np.concatenate([units[:, None].repeat(extra.shape[1], axis=1), extra[:, :, None]], 2)
 
 
-def _pool(space: Space, count: int, rng: Generator) -> Array:
-    """Units (b, w) that sweep across the inputs in order, from gentle to as sharp as allowed."""
+def _across(space: Space, count: int, width: float, rng: Generator) -> Array:
+    """Units (b, w) with ‖w‖ = 1, turning at places that run in order across this width."""
     directions = rng.standard_normal((count, space.d))
     directions[:, 0] = np.abs(directions[:, 0])
     directions /= np.linalg.norm(directions, axis=1, keepdims=True)
-    centres = 5 * (np.arange(count) + rng.random(count)) / count - 2.5
-    units = np.column_stack([-centres, directions])
+    centres = width * ((np.arange(count) + rng.random(count)) / count - 0.5)
+    return np.column_stack([-centres, directions])
+
+
+def _pool(space: Space, count: int, rng: Generator) -> Array:
+    """Units across the inputs, from gentle to as sharp as allowed."""
+    units = _across(space, count, 5, rng)
     sharpest = space.bound / np.abs(units).max(axis=1)
     slopes = np.minimum(sharpest, (2 * space.bound) ** rng.random(count))
     return np.asarray(units * slopes[:, None])
