@@ -189,7 +189,7 @@ class Visitor:
     def run_python_sample(self):
         """Run the page's "Reproduce in Python" lines, and return the names they define."""
         fold = self.page.get_by_test_id("stExpander").filter(has_text="Reproduce in Python").first
-        fold.scroll_into_view_if_needed()
+        fold.evaluate("fold => fold.scrollIntoView()")  # at the foot of the window it stays stale
         self.settle()
         if fold.locator("details[open]").count() == 0:
             fold.locator("summary").click()
