@@ -14,7 +14,7 @@ from tests import harness
 from tests.site.lab_results import SETTINGS
 from ui.fields import Choice, Number, Several, Toggle
 
-CAP_BYTES = 1_500_000_000  # on each process's data, reserved or used
+CAP_BYTES = 1_000_000_000  # on each process's data, reserved or used
 LARGEST_TEXT = {
     "hidden": "16,16,16,16,16,16",
     "shape": "16-16-16-16-16-16-16-16",
@@ -51,7 +51,9 @@ def corner_links(mixtures):
 
 def capped_server():
     streamlit = [sys.executable, "-m", "streamlit", "run", "app.py"]
-    return harness.serve(command=["prlimit", f"--data={CAP_BYTES}", *streamlit])
+    # Arrow's allocator would reserve a gigabyte that it never touches, and the cap would count it.
+    env = {"ARROW_DEFAULT_MEMORY_POOL": "system", "MIMALLOC_ARENA_RESERVE": "32MiB"}
+    return harness.serve(command=["prlimit", f"--data={CAP_BYTES}", *streamlit], env=env)
 
 
 async def try_link(url, link, seconds):

@@ -64,7 +64,7 @@ def go_there(event: Event) -> None:
 
 @panel
 def phases() -> None:
-    st.subheader("Where large networks turn chaotic", anchor=False)
+    st.header("Where large networks turn chaotic", anchor=False)
     net = Watch.of(settings.at_rest).net
     plane, top = studies.follow_diagram(net), studies.top_gain(net)
     infinite = replace(without_gain(net), n_neurons=2)  # the theory ignores N: share the job
@@ -80,7 +80,7 @@ def phases() -> None:
 
 @panel
 def sensitivity() -> None:
-    st.subheader("Sensitivity to the start", anchor=False)
+    st.header("Sensitivity to the start", anchor=False)
     watch = Watch.of(settings.at_rest)
     watch.check_neurons()
     net, seed = watch.net, watch.seed
@@ -98,7 +98,7 @@ def sensitivity() -> None:
 
 @panel
 def ensemble() -> None:
-    st.subheader("The ensemble against its members", anchor=False)
+    st.header("The ensemble against its members", anchor=False)
     watch, t_m = Watch.of(settings.at_rest), settings.at_rest["t_m"]
     members = jobs.follow("settling", studies.settling_job, watch.net, watch.seed)
     any_size = replace(watch.net, n_neurons=2)

@@ -75,7 +75,7 @@ def show(result: analysis.Analysis | str, rows: int, rows_line: str) -> None:
 def what_was_read() -> None:
     if not (origin := source.current()):
         return
-    st.subheader("What was read", anchor=False)
+    st.header("What was read", anchor=False)
     table = source.table_or_none(origin)
     if origin.is_private:
         preview.options_controls(origin, table)
@@ -107,7 +107,7 @@ def take_away() -> None:
     loaded = st.session_state.get(source.LOADED)
     if loaded and loaded.d == len(own.inputs):
         networks["loaded network’s "] = loaded
-    st.subheader("Take it away", anchor=False)
+    st.header("Take it away", anchor=False)
     board("every-k", score_table(result.choice))
     layout.reproduce(analysis.code(own, result))
     with st.container(horizontal=True, vertical_alignment="bottom"):

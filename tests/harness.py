@@ -76,7 +76,10 @@ def serve(*options, script="app.py", command=None, port=None, base="", cwd=ROOT,
             yield server
         finally:
             process.terminate()
-            process.wait(30)
+            try:
+                process.wait(30)
+            finally:
+                process.kill()
 
 
 def find_browser():

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
 from core.limits import InputError, Range
 
@@ -15,6 +15,7 @@ class Field:
     default: Any
     _: KW_ONLY
     help: str = ""
+    control: ClassVar[str]  # its builder in `static/controls.js`
 
     def parse(self, text: str) -> Any:
         """The value that `text` stands for. An `InputError` completes "<label> …"."""
@@ -29,7 +30,7 @@ class Field:
 
     def describe(self) -> dict[str, Any]:
         """What `static/controls.js` needs to draw the control."""
-        return {"kind": type(self).__name__, "label": self.label, "help": self.help}
+        return {"kind": self.control, "label": self.label, "help": self.help}
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Number(Field):
     """A typed number."""
 
     allowed: Range
+    control = "Number"
 
     def parse(self, text: str) -> float:
         try:
@@ -62,6 +64,7 @@ class Slider(Number):
     step: float = 1
     track: tuple[float, float] | None = None
     stops: tuple[float, ...] = ()
+    control = "Slider"
 
     def describe(self) -> dict[str, Any]:
         track = self.track or (self.allowed.low, self.allowed.high)
@@ -77,6 +80,7 @@ class Choice(Field):
 
     options: Mapping[str, str]
     sets: Mapping[Any, Mapping[str, Any]] = field(default_factory=dict)
+    control = "Choice"
 
     def parse(self, text: str) -> Any:
         if text not in self.options:
@@ -94,6 +98,8 @@ class Choice(Field):
 class Several(Choice):
     """Any number of `options`, as a tuple in their order."""
 
+    control = "Several"
+
     def parse(self, text: str) -> tuple[str, ...]:
         chosen = {Choice.parse(self, word) for word in text.split(",") if word}
         return tuple(option for option in self.options if option in chosen)
@@ -105,6 +111,7 @@ class Several(Choice):
 @dataclass(frozen=True)
 class Toggle(Field):
     sets: Mapping[bool, Mapping[str, Any]] = field(default_factory=dict)
+    control = "Toggle"
 
     def parse(self, text: str) -> bool:
         if text.lower() not in ("true", "false", "1", "0"):
@@ -126,6 +133,7 @@ class Text(Field):
     write: Callable[[Any], str] = str
     lines: int = 1
     longest: int = LONGEST_TEXT
+    control = "Text"
 
     def parse(self, text: str) -> Any:
         if len(text) > self.longest:

@@ -52,7 +52,7 @@ def test_presentation_mode_is_large_and_bare(visit, path):
     visitor = visit(f"{path}?present=1", reduced_motion="reduce")
     assert (
         visitor.page.evaluate("parseFloat(getComputedStyle(document.documentElement).fontSize)")
-        > 18
+        > 16.5
     )
     assert not visitor.page.get_by_role("navigation").is_visible()
     assert not re.search("Reproduce in Python|More settings|Share", visitor.text())

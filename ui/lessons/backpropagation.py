@@ -63,7 +63,7 @@ LESSON = Lesson(
             {"preset": "vanishing"},
             "Read the chain of factors for the first weight.",
             "Each layer multiplies δ by a weight and by the sigmoid's slope, which is at most "
-            "0.25. By the first layer it is about 4,100 times smaller, and that layer hardly "
+            "0.25. By the first layer it is about 4,400 times smaller, and that layer hardly "
             "learns.",
         ),
         Step(

@@ -27,7 +27,7 @@ LESSON = Lesson(
             "bic",
             {"n": 400},
             "In the bars, compare what each unit gains with what it costs.",
-            "Each unit costs 9 in log-likelihood. The third gains 208, because it is really "
+            "Each unit costs 9 in log-likelihood. The third gains 12, because it is really "
             "there. No later unit earns its price, so k̂ = 3.",
         ),
         Step(

@@ -35,9 +35,6 @@ class _FamilySlider(Slider):
     def implies(self, value: Any) -> Mapping[str, Any]:
         return {"penalty": FAMILY}
 
-    def describe(self) -> dict[str, Any]:
-        return super().describe() | {"kind": "Slider"}
-
 
 def _read_sizes(text: str) -> tuple[int, ...]:
     size = Number("", 0, _ROWS)

@@ -37,9 +37,6 @@ class _Weights(Text):
     def implies(self, value: Any) -> Mapping[str, Any]:
         return {"teacher": "edited"}
 
-    def describe(self) -> dict[str, Any]:
-        return super().describe() | {"kind": "Text"}
-
 
 def teacher_fields(default: str) -> dict[str, Field]:
     labels = {name: _PRESETS.get(name, name) for name in core.TEACHERS}
