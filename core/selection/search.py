@@ -19,17 +19,18 @@ from .model import parameter_count
 from .problem import Problem
 from .space import join, split
 
-SWEEPS = 6
+SWEEPS = 8
 # The gain in log-likelihood that is worth passing on to k ± 1: near the choice, and well past it.
 NEWS, NEWS_IN_NOISE = 1.0, 4.0
 RACE_STEPS, RACE_TOLERANCE = 30, 0.03
 POLISH_STEPS, POLISH_TOLERANCE = 300, 0.002
 # The first damping, by how far a start is from a minimum.
 POLISHED, NEAR, JOGGED, RANDOM = 1e-6, 5e-4, 1e-3, 1e-2
-# Random starts per race, and fruitless retries before giving up: without earlier fits, and with.
-COLD_STARTS, COLD_RETRIES = 9, 2
-WARM_STARTS, WARM_RETRIES = 7, 1
-FULL_EFFORT_SIZE = 1000  # rows × (d + 2); larger problems are dearer, and smoother
+RANDOM_STARTS = 9  # per race
+# Fruitless retries before giving up: with earlier fits, without, and on a tangled problem.
+WARM_RETRIES, COLD_RETRIES, TANGLED_RETRIES = 1, 2, 4
+TANGLED_ROWS = 80  # times d + 2: below this, units in many directions hide one another
+FULL_EFFORT_SIZE = 2000  # rows × (d + 2); larger problems are dearer, and smoother
 FEW_ROWS = 13  # times d + 2: below this, starts are cheap and local maxima are many
 MANY_UNITS = 4  # from here on, one sweep often ends at a local maximum
 PILOT_ROWS = 8000  # larger samples are first searched on a part
@@ -122,6 +123,8 @@ class _Search:
         """Search again where local maxima abound and a miss would change the choice."""
         clear = self._clear_units(self.top)
         patience = (WARM_RETRIES if self.earlier else COLD_RETRIES) + (clear >= MANY_UNITS)
+        if self.space.d > 2 and self.problem.rows < TANGLED_ROWS * (self.space.d + 2):
+            patience[:] = TANGLED_RETRIES
         for k in range(2, self.top + 1):
             fruitless = sweep - self.improved[k]
             again = (k >= MANY_UNITS) & (k <= clear + 1) & (fruitless < patience)
@@ -136,7 +139,7 @@ class _Search:
             return
         rows, cold = self.problem.rows, k >= len(self.earlier)
         share = min(1, FULL_EFFORT_SIZE / (rows * (self.space.d + 2))) * (1 + self.few_rows)
-        count = round(share * (COLD_STARTS if cold else WARM_STARTS))
+        count = round(share * RANDOM_STARTS)
         count = min(max(count, int(cold)), 3 * k * k)
         # Far past the last clear unit only noise is left, and many fits do about as well.
         idle = (k > self._clear_units(k - 1) + 2) & (not self.few_rows) & (count > 2)
