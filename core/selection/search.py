@@ -138,7 +138,9 @@ class _Search:
         if not flags.any():
             return
         rows, cold = self.problem.rows, k >= len(self.earlier)
-        share = min(1, FULL_EFFORT_SIZE / (rows * (self.space.d + 2))) * (1 + self.few_rows)
+        share = min(1, FULL_EFFORT_SIZE / (rows * (self.space.d + 2)))
+        if self.few_rows:
+            share *= 4 if cold and self.space.d > 2 else 2
         count = round(share * RANDOM_STARTS)
         count = min(max(count, int(cold)), 3 * k * k)
         # Far past the last clear unit only noise is left, and many fits do about as well.
