@@ -18,7 +18,7 @@ _UNTIL_PAINTED = """async ([act, isAwaited]) => {
   await new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve)));
   return performance.now() - began;
 }"""
-_RATE = """const box = document.querySelector('[data-name=rate] input[type=number]');
+_RATE = """const box = document.querySelector('[data-name=rate] input.number');
   box.value = %s; box.dispatchEvent(new Event('change'));"""
 _ARROW = "document.body.dispatchEvent(new KeyboardEvent('keydown', {key: '%s', bubbles: true}))"
 _POSITION = "Number(document.querySelector('.player').dataset.position)"

@@ -36,7 +36,7 @@ def draw_weights() -> None:
 
 @main_panel
 def lab() -> None:
-    controls, picture = layout.controls_and_picture()
+    controls, picture = layout.controls_and_picture(picture_first=True)
     with controls:
         settings.controls(
             *("preset", "rate", "shape", "activation", "x", "target", "weights", "weight"),
@@ -86,7 +86,7 @@ def lab() -> None:
 
 @panel
 def sigmoid() -> None:
-    st.subheader("From the sigmoid to the Heaviside step", anchor=False)
+    st.header("From the sigmoid to the Heaviside step", anchor=False)
     controls, picture = st.columns([1, 3.6], gap="medium")
     with controls:
         settings.controls("steepness")

@@ -19,10 +19,8 @@ from ui.board import board
 from ui.panels import main_panel, notice, panel, refusals
 from ui.player import player, position_of
 
-INSPECT = (
-    "Inspect the next step",
-    "Open these weights in “One step”. Its link will hold them, and the next examples, scaled.",
-)
+INSPECT = ("Inspect the next step", "Open these weights and the next examples in “One step”")
+FROM_THE_TABLE = ("x", "target", "weights", "shape", "output_activation", "loss")
 FURTHER = ("Train further", "Add epochs, and play on from here")
 
 layout.header(
@@ -38,13 +36,15 @@ def act(action: str, position: int) -> None:
         elif run.snapshots:
             snapshot = run.at(position)
             values = run.setup.stepper_values(snapshot.mlp, snapshot.epoch)
-            view = {"present": "1"} if site.presenting() else {}
-            st.session_state["training-inspect"] = STEPPER.as_query(values) | view
+            STEPPER.hand_over(values, private=FROM_THE_TABLE if run.setup.table else ())
+            st.session_state["training-inspect"] = True
 
 
 def show_controls() -> None:
     is_own, is_drawn = settings["dataset"] == OWN, settings["dataset"] not in (OWN, "iris")
     for_classes = settings["dataset"] not in ("wave", "bumps")
+    if is_own and (table := own_table.current()):
+        for_classes = (table.task if settings["task"] == "auto" else settings["task"]) == "classes"
     settings.controls("dataset", *["task"] * is_own, "activation", "hidden")
     if "hidden" in (site.chosen_controls() or ["hidden"]):
         widgets.actions(
@@ -65,9 +65,9 @@ def show_controls() -> None:
 
 @main_panel
 def lab() -> None:
-    if query := st.session_state.pop("training-inspect", None):
-        st.switch_page(site.script_of("backprop"), query_params=query)
-    controls, picture = layout.controls_and_picture()
+    if st.session_state.pop("training-inspect", False):
+        st.switch_page(site.script_of("backprop"), query_params=site.mode_query())
+    controls, picture = layout.controls_and_picture(picture_first=True)
     with controls:
         show_controls()
     with picture, refusals():
@@ -90,6 +90,8 @@ def lab() -> None:
             buttons = {"further": FURTHER} if visit.can_go_further(run) else {}
             widgets.actions("run", buttons | {"inspect": INSPECT}, act)
         with st.container(key="run-notices"):
+            if run.setup.table and not run.diverged:
+                st.text(f"From “Your data”: {run.setup.table.name}")
             if run.diverged:
                 notice(run.diverged)
             elif run.epochs[-1] < run.setup.epochs:

@@ -1,5 +1,6 @@
 """The kinds of setting. Each reads text, from a link or a control alike, and checks it."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, ClassVar
@@ -7,6 +8,7 @@ from typing import Any, ClassVar
 from core.limits import InputError, Range
 
 LONGEST_TEXT = 20_000
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")  # thousands, or else a decimal comma
 
 
 @dataclass(frozen=True)
@@ -41,8 +43,13 @@ class Number(Field):
     control = "Number"
 
     def parse(self, text: str) -> float:
+        text = text.strip().replace("−", "-")
+        if _GROUPED.fullmatch(text):
+            if not self.allowed.whole:
+                raise InputError("is unclear with that comma: use a point, or leave it out")
+            text = text.replace(",", "")
         try:
-            return self.allowed.check("", float(text.replace("−", "-")))
+            return self.allowed.check("", float(text.replace(",", ".")))
         except ValueError:
             raise InputError(f"must be {self.allowed}") from None
 
@@ -50,7 +57,7 @@ class Number(Field):
         return repr(float(value) + 0.0).removesuffix(".0")
 
     def describe(self) -> dict[str, Any]:
-        return super().describe() | vars(self.allowed)
+        return super().describe() | {"whole": self.allowed.whole}
 
 
 @dataclass(frozen=True)

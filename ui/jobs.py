@@ -82,6 +82,11 @@ def cancel(slot: str) -> None:
         job.waiters.pop(_waiter(slot), None)
 
 
+def cancel_private() -> None:
+    for slot in [slot for slot, job in _slots().items() if job.private]:
+        cancel(slot)
+
+
 def _slots() -> dict[str, Job]:
     slots: dict[str, Job] = st.session_state.setdefault("jobs", {})
     return slots

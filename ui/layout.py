@@ -1,6 +1,7 @@
 """The parts that every page has: its header, and what a visitor can take away."""
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -15,6 +16,8 @@ def header(title: str, lead: str, settings: Settings | None = None) -> None:
     """Open a page: its title, one sentence on what to look for, and its settings."""
     arriving = st.session_state.get("page") != title
     st.session_state["page"] = title
+    if arriving:
+        st.session_state["until-leaving"] = {}
     notices = settings.open(arriving=arriving) if settings else []
     fields = settings.fields if settings else {}
     notices += [
@@ -25,17 +28,27 @@ def header(title: str, lead: str, settings: Settings | None = None) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="page-header"):
         st.title(title, anchor=False, width="content")
         st.markdown(lead, width="stretch")
-        with st.container(horizontal=True, vertical_alignment="center", width="content"):
-            site.way_back(settings.page if settings else None)
+        site.way_back(settings.page if settings else None)
+        with st.container(width="content"):
             share.button({name: kind.label for name, kind in fields.items()})
+    if settings:
+        with st.container(key="link-keeper"):
+            st.fragment(settings.keep_link)()
     with st.container(key="link-notices"):
         for text in notices[:10]:
             notice(text)
 
 
-def controls_and_picture() -> tuple[DeltaGenerator, DeltaGenerator]:
-    """The two columns of a main panel. On a phone they stack."""
-    left, right = st.container(key="lab").columns([1, 3.6], gap="medium")
+def until_leaving() -> dict[str, Any]:
+    """A place for what a page keeps only until the visitor goes to another."""
+    kept: dict[str, Any] = st.session_state["until-leaving"]
+    return kept
+
+
+def controls_and_picture(*, picture_first: bool = False) -> tuple[DeltaGenerator, DeltaGenerator]:
+    """The two columns of a main panel. On a phone they stack, and `picture_first` orders them."""
+    key = "lab-picture-first" if picture_first else "lab"
+    left, right = st.container(key=key).columns([1, 3.6], gap="medium")
     return left, right
 
 
@@ -43,7 +56,7 @@ def try_these(path: str, links: Mapping[str, Mapping[str, object]]) -> None:
     """A row of links, by label, to settings of the page at `path`."""
     with st.container(horizontal=True):
         for label, query in links.items():
-            site.link(path, label, query)
+            site.link(path, label, {**query, **site.view_query()})
 
 
 def reproduce(code: str) -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 
 import core
 from core.limits import InputError
-from ui import panels
+from ui import layout, panels
 from ui.uploads import upload_button
 
 Kind = TypeVar("Kind", core.MLP, core.Regressor)
@@ -48,12 +48,13 @@ def load_button(
                 )
             use(network)
         except InputError as error:
-            st.session_state[f"{key}-refused"] = f"“{name}” was not loaded. {error}"
+            layout.until_leaving()[key] = f"“{name}” was not loaded. {error}"
         else:
+            layout.until_leaving().pop(key, None)
             st.session_state[f"{key}-loaded"] = True
 
     upload_button(key, label, load, types=["json"], megabytes=_MEGABYTES)
-    if reason := st.session_state.pop(f"{key}-refused", ""):
+    if reason := layout.until_leaving().get(key):
         panels.notice(reason)
     if st.session_state.pop(f"{key}-loaded", False):
         st.rerun()

@@ -1,6 +1,6 @@
 """A page's settings: kept in its link, remembered across pages, and drawn as live controls."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -21,6 +21,8 @@ class _State:
     query: dict[str, str] | None = None  # the link as last read or written
     dragging: bool = False
     errors: dict[str, str] = field(default_factory=dict)
+    private: frozenset[str] = frozenset()  # kept out of the link
+    openings: int = 0
 
 
 class Settings:
@@ -45,6 +47,11 @@ class Settings:
     @property
     def dragging(self) -> bool:
         return self._state.dragging
+
+    @property
+    def openings(self) -> int:
+        """How often the values have come from outside: from a link, or from another page."""
+        return self._state.openings
 
     def read_link(self, query: Mapping[str, str]) -> tuple[Values, list[str]]:
         """The values that a link stands for, and a notice for each part of it that is wrong."""
@@ -85,18 +92,36 @@ class Settings:
         """Follow the link, or else, coming from another page, restore the last visit's values."""
         state, query = self._state, site.page_query()
         notices: list[str] = []
-        if arriving and not query:
-            self._settle()
-        elif query != state.query:
+        # Coming back to a link that lacks its private values must not lose them.
+        if arriving and (not query or (state.private and query == state.query)):
+            state.at_rest, state.query = state.values, query
+        elif arriving or query != state.query:
+            state.openings += 1
             state.values, notices = self.read_link(query)
             state.at_rest, state.query, state.errors = state.values, query, {}
+            state.private = frozenset()
         state.dragging = False
         return notices
 
+    def keep_link(self) -> None:
+        """Mount the widget that has restored settings written to a bare link."""
+        state = self._state
+        props = {"isBare": not state.query and bool(self._query()), "openings": state.openings}
+        mount("link", self.page, props, lambda _: self._write())
+
     def update(self, **changes: Any) -> None:
         """Change values as a control would. Call it from a callback, before controls are drawn."""
-        self._state.values = self._with_presets(self.values, changes)
+        self._change(changes)
         self._settle()
+
+    def hand_over(self, values: Values, private: Collection[str] = ()) -> None:
+        """From another page, set what this one shows when it is next reached by a bare link.
+
+        `private` values stay out of the link until a preset or another link replaces them.
+        """
+        self._state.values = self._with_presets(self._defaults(), values)
+        self._state.private = frozenset(private)
+        self._state.openings += 1
 
     def controls(
         self,
@@ -141,6 +166,12 @@ class Settings:
                 implied |= kind.implies(changes[name])
         return values | implied | changes
 
+    def _change(self, changes: Values) -> None:
+        state = self._state
+        state.values = self._with_presets(state.values, changes)
+        if state.private <= self._with_presets({}, changes).keys():
+            state.private = frozenset()
+
     def _on_edit(self, event: Event) -> None:
         state, changes = self._state, {}
         state.errors = {}
@@ -151,7 +182,7 @@ class Settings:
                 state.errors[name] = (
                     f"“{text[:40]}” was not used: {self.fields[name].label} {error}."
                 )
-        state.values = self._with_presets(state.values, changes)
+        self._change(changes)
         state.dragging = bool(event.get("dragging"))
         if not state.dragging:
             self._settle()
@@ -159,7 +190,21 @@ class Settings:
     def _settle(self) -> None:
         state = self._state
         state.at_rest, state.dragging = state.values, False
-        state.query = self.write_link(state.values)
-        if state.query != site.page_query():
-            st.query_params.from_dict(state.query | site.view_query())
+        self._write()
         panels.touch()
+
+    def _query(self) -> dict[str, str]:
+        whole = self.write_link(self.at_rest)
+        return {name: text for name, text in whole.items() if name not in self._state.private}
+
+    def _write(self) -> None:
+        query = self._state.query = self._query()
+        if query != site.page_query():
+            st.query_params.from_dict(query | site.view_query())
+
+
+def forget_private() -> None:
+    """Put back the defaults of every page that holds private values."""
+    for key, state in list(st.session_state.items()):
+        if isinstance(state, _State) and state.private:
+            del st.session_state[key]

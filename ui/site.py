@@ -62,6 +62,11 @@ def view_query() -> dict[str, str]:
     return {name: text for name, text in st.query_params.items() if name in _VIEW_PARAMETERS}
 
 
+def mode_query() -> dict[str, str]:
+    """The part of the link that follows a visitor from page to page."""
+    return {"present": "1"} if presenting() else {}
+
+
 def page_query() -> dict[str, str]:
     """The part of the link that holds the page's settings."""
     return {name: text for name, text in st.query_params.items() if name not in _VIEW_PARAMETERS}
@@ -75,8 +80,7 @@ def link(
         script_of(path),
         label=label,
         icon=f":material/{icon}:",
-        query_params={name: str(value) for name, value in (query or {}).items()}
-        | ({"present": "1"} if presenting() else {}),
+        query_params={name: str(value) for name, value in (query or {}).items()} | mode_query(),
     )
 
 

@@ -1,6 +1,7 @@
 """/backprop and /training, in a browser."""
 
 import io
+import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -93,7 +94,7 @@ def test_the_sigmoid_steepens_during_a_drag(visit):
     visitor = visit("/backprop", height=TALL)
     slider = visitor.page.locator('.st-key-frame-sigmoid input[type="range"]')
     visitor.drag(slider, 0.1, 0.9, seconds=0.3, release=False)
-    k = float(visitor.settle().page.locator(".st-key-frame-sigmoid [type=number]").input_value())
+    k = float(visitor.settle().page.locator(".st-key-frame-sigmoid input.number").input_value())
     assert k > 15
     assert max(visitor.traces("slope")[0]["y"]) == pytest.approx(k / 4)
 
@@ -253,6 +254,14 @@ def test_an_own_table_is_trained_on(visit, tmp_path, monkeypatch):
         network.predict(table.iloc[:, :3])[:, 0], rows.prediction, rtol=1e-12
     )
 
+    visitor.click("Inspect the next step").field("x").wait_for()
+    assert value_of(visitor.set("rate", 0.3), "shape") == "3-8-1"
+    assert not re.search(r"[?&](x|target|weights)=", visitor.page.url)
+    assert "rate=0.3" in visitor.page.url
+    visitor.click("Model selection").click("Your data", "menuitem").click("Forget")
+    visitor.click("Backpropagation").click("One step", "menuitem")
+    assert value_of(visitor, "shape") == "2-2-1"
+
 
 @pytest.mark.parametrize(
     ("link", "last_view"), [("/backprop", "formula"), ("/training?epochs=10", "learning")]
@@ -265,3 +274,13 @@ def test_the_page_fits_a_projector_and_a_phone(visit, link, last_view):
     visitor.page.set_viewport_size({"width": 390, "height": 844})
     main = visitor.settle().page.get_by_test_id("stMain")
     assert main.evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_each_inspection_starts_at_its_first_step_and_back_returns_to_the_run(visit):
+    visitor = visit("/training?activation=relu&epochs=5", **PAUSED)
+    for _ in range(2):
+        visitor.click("Inspect the next step").field("x").wait_for()
+        assert caption(visitor.settle()).startswith("Step 1 ")
+        visitor.click("Next example").click("Next example").page.go_back()
+        visitor.field("dataset").wait_for()
+        assert visitor.settle().page.url.endswith("/training?activation=relu&epochs=5")

@@ -61,6 +61,11 @@ def test_live_widgets_links_and_downloads_work_under_a_sub_path(proxy, visit):
     assert lab.settle().table("moments") == after
 
 
+def test_a_link_as_long_as_the_largest_network_gets_through(proxy):
+    with urllib.request.urlopen(f"{proxy}/backprop?weights={'1' * 55_000}") as answer:
+        assert answer.status == 200
+
+
 def test_uploads_reach_the_visitors_replica(proxy, visit):
     lab = visit("/your-data", url=proxy)
     rows = "".join(f"{x},{x * x % 17}\n" for x in range(40))

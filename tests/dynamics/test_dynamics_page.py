@@ -131,4 +131,4 @@ def test_links_carry_the_settings_to_the_ensemble_and_back(visit):
     link.click()
     lab.view("regime").wait_for()
     for name, text in (("g", "6"), ("j_bar", "0.5"), ("theta_bar", "0.1"), ("t_m", "3")):
-        assert lab.field(name).locator("[type=number]").input_value() == text
+        assert lab.field(name).locator("input.number").input_value() == text

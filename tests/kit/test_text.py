@@ -64,3 +64,9 @@ def test_any_link_value_is_in_range_or_named(name, text):
         assert values == ENSEMBLE.read_link({})[0]
     elif name != "pooled":
         assert values[name] in ENSEMBLE.fields[name].allowed
+
+
+def test_a_comma_is_decimal_or_thousands_or_refused():
+    values, notices = ENSEMBLE.read_link({"theta_bar": "0,125", "networks": "10,000", "g": "1,000"})
+    assert (values["theta_bar"], values["networks"], values["g"]) == (0.125, 10_000, 4)
+    assert "unclear with that comma" in notices[0]

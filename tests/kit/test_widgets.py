@@ -61,7 +61,7 @@ def test_refused_text_is_named_and_changes_nothing(demo):
     demo.set("frames", 9999)
     assert "“9999” was not used: Frames must be a whole number from 2 to 5,000" in demo.text()
     assert "frames" not in demo.page.url
-    assert demo.field("frames").locator("[type=number]").input_value() == "50"
+    assert demo.field("frames").locator("input.number").input_value() == "50"
 
 
 def test_text_stays_text_on_screen_and_in_downloads(demo):

@@ -72,9 +72,27 @@ def test_settings_survive_a_reload_another_page_and_the_back_button(visit):
     lab.click("Random networks").click("Ensemble", "menuitem")
     assert_shows(lab, pooled(50, g=6))
     assert lab.page.url.endswith("/ensemble?g=6&t_m=50")
-    lab.set("g", 2).page.go_back()
-    lab.page.wait_for_function("document.querySelector('.field input').value == 6")
-    assert_shows(lab.settle(), pooled(50, g=6))
+    lab.set("g", 2).set("g", 3).click("Nearly binary", "link").page.go_back()
+    lab.page.wait_for_function("document.querySelector('.field input').value == 3")
+    assert_shows(lab.settle(), pooled(50, g=3))
+    lab.page.go_back()
+    lab.page.get_by_role("heading", name="Neurarium").wait_for()
+    assert lab.settle().page.url.rstrip("/") == lab.url
+
+
+def test_back_never_carries_one_pages_settings_to_another(visit):
+    lab = visit("/dynamics?g=9").click("Random networks").click("Ensemble", "menuitem")
+    lab.set("g", "2,5").click("Random networks").click("Dynamics", "menuitem")
+    assert lab.page.url.endswith("/dynamics?g=9")
+    lab.page.go_back()
+    lab.view("moments").wait_for()
+    assert_shows(lab.settle(), pooled(g=2.5))
+
+
+def test_a_link_within_the_page_keeps_the_chosen_controls(visit):
+    lab = visit("/ensemble?controls=g").click("Nearly binary", "link")
+    assert lab.page.locator(".field").count() == 1
+    assert_shows(lab, pooled(g=12))
 
 
 def test_a_link_works_on_a_cold_server_and_after_a_restart(visit):

@@ -36,9 +36,9 @@ def test_mean_field_matches_a_fine_grid(g, theta_bar, sigma_j, j_bar, t_m):
 
 
 def test_known_values():
-    assert pytest.approx(
-        0.4287, abs=5e-5
-    ) == core.mean_field(core.RandomNetwork()).moments().value.M2
+    assert (
+        pytest.approx(0.4287, abs=5e-5) == core.mean_field(core.RandomNetwork()).moments().value.M2
+    )
     shifted = core.mean_field(core.RandomNetwork(theta_bar=0.2)).moments().value
     assert pytest.approx((0.3670, 0.2871), abs=5e-5) == (shifted.M1, shifted.M2)
 

@@ -81,6 +81,6 @@ def test_it_works_inside_another_pages_frame(visit):
     outer = visit("/_stcore/health", settle=False)
     outer.page.set_content(f'<iframe width=1200 height=700 src="{outer.url}/ensemble?present=1">')
     inner = outer.page.frame_locator("iframe")
-    inner.get_by_role("spinbutton", name="Gain g").fill("0")
-    inner.get_by_role("spinbutton", name="Gain g").blur()
+    inner.get_by_role("textbox", name="Gain g").fill("0")
+    inner.get_by_role("textbox", name="Gain g").blur()
     inner.get_by_text("every activation is ½").wait_for()

@@ -7,9 +7,16 @@ let nextId = 0;
 // Each builder returns the nodes that follow the label, and show(text) to display a value.
 const BUILDERS = {
   Number(field, id, edit) {
-    const { low: min, high: max, whole } = field;
-    const box = element("input", { id, type: "number", min, max, step: whole ? 1 : "any" });
+    // Not type="number": it drops a decimal comma, and turns 2,5 into 25.
+    const box = element("input", { id, className: "number", autocomplete: "off" });
+    if (field.whole) box.inputMode = "numeric";
     box.onchange = () => edit(box.value);
+    box.addEventListener("keydown", (event) => {
+      const change = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+      if (!change || !field.whole || !/^\d+$/.test(box.value)) return;
+      event.preventDefault();
+      edit((box.value = String(Number(box.value) + change)));
+    });
     return { nodes: [box], show: (text) => showUnlessTyping(box, text) };
   },
 

@@ -61,7 +61,10 @@ def summary(source: Source, table: core.Table, own: OwnTable) -> str:
     """One line: the rows used and left out."""
     left_out = len(table.left_out) + len(table.frame) - len(own.examples)
     origin = "" if source.is_private else f" Data: {CREDITS[source.name]}."
-    line = f"{source.name}: {len(own.examples):,} rows used, {left_out:,} left out.{origin}"
+    why = f" ({', '.join(dict.fromkeys(table.left_out.values()))})" * (
+        left_out == len(table.left_out) > 0
+    )
+    line = f"{source.name}: {len(own.examples):,} rows used, {left_out:,} left out{why}.{origin}"
     if warnings := [note.text for note in table.notes if note.warning]:
         line += f" {warnings[0]}" + " More notes are below." * (len(warnings) > 1)
     return line

@@ -13,6 +13,7 @@ from core.limits import InputError
 from core.tables.limits import MAX_MEGABYTES
 from core.tables.options import Options
 from ui import jobs, own_table, panels, site
+from ui.settings import forget_private
 from ui.uploads import upload_button
 from ui.your_data.fields import OWN
 from ui.your_data.fields import SETTINGS as settings
@@ -119,6 +120,6 @@ def _hold(source: Source | None) -> None:
     """Make `source` the visitor's file, and let go of all that came from the last one."""
     st.session_state["own-source"] = source
     own_table.choose(None)
-    for slot in (READING, FITTING, APPLYING):
-        jobs.cancel(slot)
+    jobs.cancel_private()
+    forget_private()
     panels.touch()

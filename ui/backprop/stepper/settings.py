@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -72,20 +71,14 @@ def _read_place(text: str) -> tuple[int, ...]:
     return counts
 
 
-@dataclass(frozen=True)
-class _Linked(Text):
-    """Shape and weights: each follows a change of the other."""
+class _Shape(Text):
+    """Shape and weights each follow a change of the other."""
 
-    def describe(self) -> dict[str, Any]:
-        return super().describe() | {"kind": "Text"}
-
-
-class _Shape(_Linked):
     def implies(self, value: tuple[int, ...]) -> Mapping[str, Any]:
         return {"weights": random_layers(value)}
 
 
-class _Weights(_Linked):
+class _Weights(Text):
     def implies(self, value: Layers) -> Mapping[str, Any]:
         return {"shape": (len(value[0][0]) - 1, *map(len, value))}
 

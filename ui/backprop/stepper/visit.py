@@ -26,8 +26,8 @@ class Visit:
 
 
 def run_name() -> str:
-    """Other edits keep the place in the walk, so that their effect on one move can be seen."""
-    return f"{SETTINGS.at_rest['preset']} {SETTINGS.at_rest['shape']}"
+    """A link starts a new walk. Most edits keep the place, to show their effect on one move."""
+    return f"{SETTINGS.openings} {SETTINGS.at_rest['preset']} {SETTINGS.at_rest['shape']}"
 
 
 def follow() -> Visit:

@@ -1,0 +1,20 @@
+// Keeps the browser's history in step with a page's settings.
+
+// Streamlit adds a history entry whenever the link is rewritten. Only following a link should.
+const push = history.pushState.bind(history);
+history.pushState = (state, unused, url) => {
+  const isRewrite = new URL(url, location).pathname === location.pathname && window.event?.type !== "click";
+  (isRewrite ? history.replaceState.bind(history) : push)(state, unused, url);
+};
+
+export function create(root, send) {
+  let shown;
+  return {
+    update({ isBare, openings }, { busy }) {
+      // Written any sooner, restored settings would land in the address of the page just left.
+      if (isBare && !busy) send({});
+      if (shown !== undefined && shown !== openings) root.closest('[data-testid="stMain"]').scrollTo(0, 0);
+      shown = openings;
+    },
+  };
+}
