@@ -87,6 +87,8 @@ class _Search:
         self.problem, self.space = problem, problem.space
         self.top, self.earlier, self.seed = top, earlier, seed
         self.few_rows = problem.rows < FEW_ROWS * (self.space.d + 2)
+        # Logistic units are gentler for their parameters: longer valleys, and more near ties.
+        self.care = 2 if self.space.activation == "logistic" else 1
         shape = (top + 2, len(problem.target))  # one k past the top, to come down from
         self.best = [np.zeros((shape[1], parameter_count(k, self.space.d))) for k in range(top + 2)]
         self.rss = np.full(shape, np.inf)
@@ -141,7 +143,7 @@ class _Search:
         share = min(1, FULL_EFFORT_SIZE / (rows * (self.space.d + 2)))
         if self.few_rows:
             share *= 4 if cold and self.space.d > 2 else 2
-        count = round(share * RANDOM_STARTS)
+        count = round(share * self.care * RANDOM_STARTS)
         count = min(max(count, int(cold)), 3 * k * k)
         # Far past the last clear unit only noise is left, and many fits do about as well.
         idle = (k > self._clear_units(k - 1) + 2) & (not self.few_rows) & (count > 2)
@@ -177,8 +179,8 @@ class _Search:
             samples,
             join(np.zeros((*units.shape[:2], k + 1)), units),
             np.hstack([np.full(entry.units.shape[1], entry.damping) for entry in entries]),
-            steps=RACE_STEPS,
-            tolerance=RACE_TOLERANCE,
+            steps=RACE_STEPS * self.care,
+            tolerance=RACE_TOLERANCE / self.care**2,
             to_beat=record,
         )
         gain = (record - winner.rss) / (2 * noise_variance(self.problem, winner.rss))
