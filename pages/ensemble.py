@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-import core
 from ui import jobs, layout, site
 from ui.board import board
 from ui.panels import main_panel, panel, refusals
@@ -47,7 +46,7 @@ def lab() -> None:
             board("ensemble", status=now)
             return
         st.session_state["ensemble-shown"] = now
-        law = core.mean_field(experiment.net, experiment.t_m)
+        law = experiment.law
         board(
             "ensemble",
             figures.u_histogram(now, law, pinned),

@@ -11,9 +11,11 @@ import streamlit as st
 
 from core.limits import InputError
 from ui import panels
-from ui.pool import LONG, POOL, QUICK, Job
+from ui.pool import LONG, PATIENCE_SECONDS, POOL, QUICK, Job
 
 Item = TypeVar("Item")
+
+_POLLS_A_SECOND = 20  # by all visitors together
 
 
 @dataclass(frozen=True)
@@ -61,14 +63,17 @@ def follow(
         job.waiters[waiter] = time.monotonic()
     else:
         job = POOL.request(job_key, waiter, work, args, LONG if long else QUICK, private=private)
-        job.has_news.wait(wait)
+        if not POOL.is_crowded(job.lane):
+            job.has_news.wait(wait)
         _slots()[slot] = job
 
     state = job.state  # read first: items are complete once it says "done"
     if state == "failed":
         raise InputError(job.error)
     if state != "done":
-        panels.rerun_in(min(0.06 + (time.monotonic() - job.began) / 5, 0.5))
+        # Often while the job is young, and seldom when many are asking: each rerun has its cost.
+        eagerly = min(0.06 + (time.monotonic() - job.began) / 5, 0.5)
+        panels.rerun_in(min(max(eagerly, POOL.waiters() / _POLLS_A_SECOND), PATIENCE_SECONDS / 2))
     elif not private:
         cancel(slot)  # the pool keeps it, within its budget
     behind = POOL.ahead_of(job) if state == "queued" else 0

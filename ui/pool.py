@@ -32,9 +32,9 @@ KEPT_BYTES = 128 * 2**20
 BYTES_PER_JOB = 48 * 2**20
 
 if sys.platform == "win32":
-    _PROCESSES = multiprocessing.get_context("spawn")
+    PROCESSES = multiprocessing.get_context("spawn")
 else:
-    _PROCESSES = multiprocessing.get_context("forkserver")
+    PROCESSES = multiprocessing.get_context("forkserver")
 
 
 @dataclass(frozen=True)
@@ -74,6 +74,7 @@ class Job:
 class Pool:
     def __init__(self, workers: int) -> None:
         self._lanes = {lane: ThreadPoolExecutor(workers, "job") for lane in (QUICK, LONG)}
+        self._workers = workers
         self._active: dict[str, Job] = {}
         self._finished: LRUCache[str, Job] = LRUCache(KEPT_BYTES, lambda job: job.nbytes)
         self._lock = threading.Lock()
@@ -85,7 +86,7 @@ class Pool:
         os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
         usable_cores()  # read now: the limits below are for the workers, which use one core each
         os.environ.update(LOKY_MAX_CPU_COUNT="1", OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
-        _PROCESSES.set_forkserver_preload(list(preload))
+        PROCESSES.set_forkserver_preload(list(preload))
         self.request("warm-up", "server", range, (0,), QUICK, private=True)
 
     def stop(self) -> None:
@@ -105,6 +106,14 @@ class Pool:
             if job.active:
                 job.waiters[waiter] = time.monotonic()
             return job
+
+    def waiters(self) -> int:
+        with self._lock:
+            return sum(len(job.waiters) for job in self._active.values())
+
+    def is_crowded(self, lane: Lane) -> bool:
+        with self._lock:
+            return sum(job.lane is lane for job in self._active.values()) > self._workers
 
     def ahead_of(self, job: Job) -> int:
         with self._lock:
@@ -139,8 +148,8 @@ class Pool:
 
     def _run(self, job: Job, work: Work, args: Sequence[Any]) -> None:
         job.state = "running"
-        receiver, sender = _PROCESSES.Pipe(duplex=False)
-        worker = _PROCESSES.Process(target=_work, args=(sender, job.lane, work, args), daemon=True)
+        receiver, sender = PROCESSES.Pipe(duplex=False)
+        worker = PROCESSES.Process(target=_work, args=(sender, job.lane, work, args), daemon=True)
         with receiver:
             with sender:
                 worker.start()

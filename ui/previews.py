@@ -7,7 +7,7 @@ import numpy as np
 
 import core
 from ui.recurrent import figures
-from ui.recurrent.experiment import Experiment, summarise
+from ui.recurrent.experiment import Experiment, summary_of
 from ui.recurrent.fields import POOLED_NETWORKS
 from ui.views import (
     BACKGROUND,
@@ -28,8 +28,8 @@ _HEIGHT = 260
 @cache
 def activations() -> Chart:
     experiment = Experiment(core.RandomNetwork(g=2.5), 20, POOLED_NETWORKS, pooled=True, seed=0)
-    summary = summarise(experiment, experiment.run(), experiment.u_edges())
-    chart = figures.x_histogram(summary, core.mean_field(experiment.net))
+    summary = summary_of(experiment, experiment.u_edges())
+    chart = figures.x_histogram(summary, experiment.law)
     layout = chart.layout | {"yaxis": axis("density")}
     title = f"{experiment.values_read:,} activations"
     return replace(chart, title=title, layout=layout, height=_HEIGHT, span=12, paired=False)

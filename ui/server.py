@@ -3,6 +3,7 @@
 import gc
 import importlib
 import pkgutil
+import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
@@ -12,7 +13,7 @@ import streamlit as st
 
 import ui
 from core.threads import serial_blas
-from ui import assets, uploads
+from ui import assets, calculator, uploads
 from ui.pool import POOL
 
 
@@ -24,7 +25,9 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     for module in modules:
         importlib.import_module(module)
     assets.compressed("plotly.js")
+    calculator.calculate(int)
     gc.freeze()  # collections need not walk the libraries
+    sys.setswitchinterval(0.001)  # a short rerun should not wait long behind a slow one
     if not st.get_option("server.headless"):
         # Streamlit opens no browser for an st.App. The port accepts visitors once this has yielded.
         threading.Timer(0.3, webbrowser.open, [_address()]).start()
@@ -33,6 +36,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
             yield
     finally:
         POOL.stop()
+        calculator.stop()
 
 
 def _address() -> str:

@@ -14,6 +14,7 @@ from core.limits import InputError
 from core.recurrent.dynamics import limits
 from core.recurrent.dynamics.orbit import second_half
 from ui import jobs
+from ui.calculator import calculate
 from ui.dynamics.fields import without_gain
 from ui.recurrent.fields import network_of
 
@@ -96,7 +97,9 @@ def portray(watch: Watch) -> Portrait:
     )
 
 
-_glance = lru_cache(maxsize=64)(portray)  # a panel that waits for a job reruns often
+@lru_cache(maxsize=64)  # a panel that waits for a job reruns often
+def _glance(watch: Watch) -> Portrait:
+    return calculate(portray, watch)
 
 
 def portrait_job(watch: Watch) -> Iterator[Portrait]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ BRIEF_OPERATIONS = 2_000_000_000  # a little over the published protocol
 U_BINS = 48
 X_EDGES = np.linspace(0, 1, 26)
 _U_REACHES = (0.5, 1, 3, 6, 12, 25, 50, 100, 250, 1000)
+_mean_field = lru_cache(maxsize=256)(core.mean_field)  # the axes and the curves both ask
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,10 @@ class Experiment:
     @property
     def plan(self) -> Plan:
         return Plan(self.net.n_neurons, self.t_m)
+
+    @property
+    def law(self) -> core.MeanField:
+        return _mean_field(self.net, self.t_m)
 
     @property
     def values_read(self) -> int:
@@ -66,7 +72,7 @@ class Experiment:
 
     def u_edges(self) -> Array:
         """Bins around the mean-field law, from a short list so that the axis seldom changes."""
-        law = core.mean_field(self.net, self.t_m)
+        law = self.law
         needed = abs(law.u_mean) + 3 * law.u_variance**0.5 + abs(self.net.j_bar) / 2
         usual = 0.25 < needed < 3
         reach = 3 if usual else next((r for r in _U_REACHES if r >= needed), _U_REACHES[-1])
@@ -121,8 +127,12 @@ def summarise(experiment: Experiment, sample: core.Sample, u_edges: Array) -> Su
     )
 
 
+def summary_of(experiment: Experiment, u_edges: Array) -> Summary:
+    return summarise(experiment, experiment.run(), u_edges)
+
+
 def summary_job(experiment: Experiment, u_edges: Array) -> Iterator[Summary]:
-    yield summarise(experiment, experiment.run(), u_edges)
+    yield summary_of(experiment, u_edges)
 
 
 def _shares(values: Array, edges: Array) -> Array:

@@ -4,7 +4,8 @@ import threading
 
 from core.arrays import Array
 from ui import jobs
-from ui.recurrent.experiment import BRIEF_OPERATIONS, Experiment, Summary, summarise, summary_job
+from ui.calculator import calculate
+from ui.recurrent.experiment import BRIEF_OPERATIONS, Experiment, Summary, summary_job, summary_of
 
 _CHEAP = 400_000_000
 _one_dear_run_at_a_time = threading.Lock()
@@ -14,12 +15,12 @@ def summary_or_status(experiment: Experiment, u_edges: Array, *, dragging: bool)
     """The result, or else a line that says what is awaited."""
     experiment.check_size()
     if experiment.operations <= _CHEAP:
-        return _run_here(experiment, u_edges)
+        return _run_now(experiment, u_edges)
     if experiment.operations <= BRIEF_OPERATIONS and _one_dear_run_at_a_time.acquire(
         blocking=False
     ):
         try:
-            return _run_here(experiment, u_edges)
+            return _run_now(experiment, u_edges)
         finally:
             _one_dear_run_at_a_time.release()
     if dragging:
@@ -29,6 +30,6 @@ def summary_or_status(experiment: Experiment, u_edges: Array, *, dragging: bool)
     return progress.items[0] if progress.items else progress.status("Simulating")
 
 
-def _run_here(experiment: Experiment, u_edges: Array) -> Summary:
+def _run_now(experiment: Experiment, u_edges: Array) -> Summary:
     jobs.cancel("ensemble")
-    return summarise(experiment, experiment.run(), u_edges)
+    return calculate(summary_of, experiment, u_edges)

@@ -57,8 +57,7 @@ class Recomputed:
     comparison: pd.DataFrame | None
 
     def charts(self) -> list[Chart]:
-        experiment = self.summary.experiment
-        law = core.mean_field(experiment.net, experiment.t_m)
+        law = self.summary.experiment.law
         potentials = figures.u_histogram(self.summary, law)
         if self.comparison is None:
             note = f"Standard deviation {self.summary.u_spread:.2f}; the text says “about 0.7”."
