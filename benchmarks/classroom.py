@@ -9,6 +9,7 @@ import random
 import sys
 import time
 from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 import psutil
@@ -33,7 +34,7 @@ class Tally:
     errors: list = field(default_factory=list)
 
     def p95_ms(self, page=None):
-        delays = self.delays[page] if page else sum(self.delays.values(), [])
+        delays = self.delays[page] if page else [*chain(*self.delays.values())]
         return 1000 * np.percentile(delays, 95) if delays else np.inf
 
     def summary(self):

@@ -23,9 +23,11 @@ print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_m
 # Counts the display frames whose picture is new, and those that have none.
 WATCH = """(selector) => {
   const seen = window.seen = {redraws: 0, blank: 0, pressed: 0, delay: null};
-  const picture = () => [...document.querySelectorAll(selector)].map(p => p.getAttribute('d')).join('');
+  const picture = () => [...document.querySelectorAll(selector)]
+    .map(p => p.getAttribute('d')).join('');
   let last = picture();
-  addEventListener('keydown', (key) => Object.assign(seen, {pressed: key.timeStamp, delay: null}), true);
+  const press = (key) => Object.assign(seen, {pressed: key.timeStamp, delay: null});
+  addEventListener('keydown', press, true);
   const look = () => {
     const now = picture();
     if (!now) seen.blank++;

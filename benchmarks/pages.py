@@ -16,7 +16,7 @@ WATCH_ANSWER = """() => {
       observer.disconnect();
       requestAnimationFrame(() => (answer.delay = performance.now() - event.timeStamp));
     }).observe(document.querySelector('.board .grid, .st-key-lesson-step'),
-               {subtree: true, childList: true, attributeFilter: ['d', 'href'], characterData: true});
+               {subtree: true, childList: true, attributeFilter: ['d', 'href']});
   }, {once: true, capture: true});
 }"""
 
