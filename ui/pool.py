@@ -28,7 +28,7 @@ from core.threads import usable_cores
 Work = Callable[..., Iterable[Any]]
 
 PATIENCE_SECONDS = 5.0
-KEPT_BYTES = 128 * 2**20
+KEPT_BYTES = 56 * 2**20  # as pickled; in memory, results take about twice as much
 BYTES_PER_JOB = 48 * 2**20
 
 if sys.platform == "win32":

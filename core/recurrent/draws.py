@@ -12,7 +12,7 @@ from cachetools import LRUCache
 
 from ..arrays import Array
 
-KEPT_BYTES = 128 * 2**20
+KEPT_BYTES = 96 * 2**20  # holds the published protocol
 
 
 @dataclass(frozen=True)
