@@ -64,9 +64,9 @@ def test_n_plays_to_the_end_and_lives_in_the_link(visit):
     assert lab.settle().page.url.endswith("n=45")
     assert len(lab.traces("fit")[0]["x"]) == 45
     assert caption(lab.set("seed", 1)).startswith("n = 45:")
+    assert caption(lab.click("Underfitting", "link")).startswith("n = 400:")
     lab.page.go_back()
-    lab.page.go_back()
-    lab.page.get_by_text("n = 20,000: k̂").wait_for()
+    lab.page.get_by_text("n = 45: k̂").wait_for()
 
 
 def test_the_penalty_rescores_under_the_hand_without_refitting(visit):
