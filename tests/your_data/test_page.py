@@ -77,7 +77,7 @@ def test_a_french_file_with_a_stray_word(visit, tmp_path, monkeypatch):
 
     unfold(visitor, "Reading options")
     pick(visitor, "Words among numbers", "Ask")
-    assert visitor.view("question").count() == 1
+    visitor.view("question").wait_for()
     assert "133 rows used" in verdict(visitor.click("Forget"))
 
 
