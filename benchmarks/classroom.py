@@ -114,7 +114,8 @@ def ensemble():
             options = {"names": ENSEMBLE_SLIDERS, "on_screen": on_screen}
             tally = one_page_class(server.url, "/ensemble", 60, 40, **options)
             report(what, tally.p95_ms(), "ms", at_most=250, detail=tally.summary())
-        ours = largest_class(server.url, "/ensemble", range(60, 200, 10), names=ENSEMBLE_SLIDERS)
+    with harness.serve() as server:
+        ours = largest_class(server.url, "/ensemble", range(50, 200, 10), names=ENSEMBLE_SLIDERS)
     with plain_server() as server:
         plain = largest_class(server.url, "/?networks=0", range(2, 40, 2), stock=True)
     detail = f"{ours} against {plain}"
