@@ -96,7 +96,7 @@ def one_page_class(url, link, size, seconds, **options):
 def largest_class(url, link, sizes, **options):
     held = 0
     for size in sizes:
-        tally = one_page_class(url, link, size, 15, **options)
+        tally = one_page_class(url, link, size, 40, **options)
         print(f"  {size} visitors: p95 {tally.p95_ms():.0f} ms, {tally.summary()}", flush=True)
         if tally.p95_ms() > 250 or tally.errors:
             break
@@ -115,7 +115,7 @@ def ensemble():
             tally = one_page_class(server.url, "/ensemble", 60, 40, **options)
             report(what, tally.p95_ms(), "ms", at_most=250, detail=tally.summary())
     with harness.serve() as server:
-        ours = largest_class(server.url, "/ensemble", range(50, 200, 10), names=ENSEMBLE_SLIDERS)
+        ours = largest_class(server.url, "/ensemble", range(60, 200, 10), names=ENSEMBLE_SLIDERS)
     with plain_server() as server:
         plain = largest_class(server.url, "/?networks=0", range(2, 40, 2), stock=True)
     detail = f"{ours} against {plain}"
