@@ -1,4 +1,4 @@
-"""A class on one server, over loopback: python -m benchmarks.classroom [ensemble mixed soak].
+"""A class on one server, over loopback: python -m benchmarks.classroom [name …].
 
 The visitors run in this process, on the same cores as the server.
 """
@@ -32,6 +32,14 @@ SOAK_MINUTES = 15
 class Tally:
     delays: dict = field(default_factory=dict)  # seconds, by page
     errors: list = field(default_factory=list)
+    early: list = field(default_factory=list)  # the delays while the class is still arriving
+    catch_ups: list = field(default_factory=list)  # from a last change until all panels are whole
+    began: float = field(default_factory=time.monotonic)
+
+    def note(self, page, delay):
+        self.delays.setdefault(page, []).append(delay)
+        if time.monotonic() - delay < self.began + 10:
+            self.early.append(delay)
 
     def p95_ms(self, page=None):
         delays = self.delays[page] if page else [*chain(*self.delays.values())]
@@ -52,28 +60,46 @@ def random_value(rng, control):
     return round(value) if control["whole"] else round(value, 5)
 
 
-async def attend(url, link, tally, rng, seconds, *, names=None, on_screen=2, stock=False):
-    """Arrive within five seconds, then move a main slider (or one of `names`) once a second."""
+async def attend(
+    url,
+    link,
+    tally,
+    rng,
+    seconds,
+    *,
+    names=None,
+    on_screen=2,
+    stock=False,
+    uneven=False,
+    stay=False,
+):
+    """Arrive within five seconds, then move a main slider (or one of `names`) once a second.
+
+    `uneven` makes that an average. With `stay`, wait at the end for every panel on screen.
+    """
     await asyncio.sleep(rng.uniform(0, 5))
     page = link.partition("?")[0]
     try:
         async with ProtocolVisitor(url, on_screen) as visitor:
             await visitor.open(link)
-            for _ in range(seconds):
-                due = time.monotonic() + 1
+            moments = sorted(rng.uniform(0, seconds) for _ in range(seconds))
+            for gap in np.diff([0, *moments]) if uneven else [1] * seconds:
+                changed = time.monotonic()
                 controls = [
                     control
                     for control in visitor.fields
                     if (control["name"] in names if names is not None else _is_main_slider(control))
                 ]
                 if stock:
-                    delay = await visitor.move_stock_slider(rng.uniform(0, 12))
-                    tally.delays.setdefault(page, []).append(delay)
+                    tally.note(page, await visitor.move_stock_slider(rng.uniform(0, 12)))
                 elif controls:
                     control = rng.choice(controls)
-                    delay = await visitor.change(control["name"], random_value(rng, control))
-                    tally.delays.setdefault(page, []).append(delay)
-                await asyncio.sleep(due - time.monotonic())
+                    value = random_value(rng, control)
+                    tally.note(page, await visitor.change(control["name"], value))
+                await asyncio.sleep(changed + gap - time.monotonic())
+            if stay:
+                assert await visitor.settle(120), "a panel never caught up"
+                tally.catch_ups.append(time.monotonic() - changed)
             tally.errors += visitor.errors
     except Exception as error:
         tally.errors.append(f"{page}: {error!r}")
@@ -106,14 +132,24 @@ def largest_class(url, link, sizes, **options):
 
 def ensemble():
     heading("A class on /ensemble, one change a second each")
-    with harness.serve() as server:
-        for what, on_screen in (
-            ("60 visitors: p95", 2),
-            ("The same, sweeps on screen too: p95", 3),
-        ):
-            options = {"names": ENSEMBLE_SLIDERS, "on_screen": on_screen}
+    for what, options in (
+        ("60 visitors", {}),
+        ("60 with the sweeps on screen too", {"on_screen": 3}),
+        ("The same at random moments", {"on_screen": 3, "uneven": True}),
+    ):
+        options |= {"names": ENSEMBLE_SLIDERS, "stay": True}
+        with harness.serve() as server:
             tally = one_page_class(server.url, "/ensemble", 60, 40, **options)
-            report(what, tally.p95_ms(), "ms", at_most=250, detail=tally.summary())
+        report(f"{what}: p95", tally.p95_ms(), "ms", at_most=250, detail=tally.summary())
+        report("  in the first 10 s", 1000 * np.percentile(tally.early, 95), "ms", at_most=250)
+        detail = f"longest {max(tally.catch_ups):.1f} s"
+        report(
+            "  other panels after the last change", np.median(tally.catch_ups), "s", detail=detail
+        )
+
+
+def largest():
+    heading("The largest class that keeps p95 within 250 ms")
     with harness.serve() as server:
         ours = largest_class(server.url, "/ensemble", range(60, 200, 10), names=ENSEMBLE_SLIDERS)
     with plain_server() as server:
@@ -196,5 +232,6 @@ def soak():
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ("ensemble", "mixed", "soak"):
-        {"ensemble": ensemble, "mixed": mixed, "soak": soak}[name]()
+    classes = {run.__name__: run for run in (ensemble, largest, mixed, soak)}
+    for name in sys.argv[1:] or classes:
+        classes[name]()

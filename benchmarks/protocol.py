@@ -24,7 +24,7 @@ class ProtocolVisitor:
         self.sliders = []  # Streamlit's own, for the plain page
         self.states, self.timers, self.awaited = {}, {}, {}
         self.notices, self.errors = [], []
-        self.page_hash = ""
+        self.page_hash, self.revision, self.pause = "", 0, 0
         self.ids = itertools.count()
         self.finished = asyncio.Event()
 
@@ -62,7 +62,7 @@ class ProtocolVisitor:
         return await self._timed_rerun()
 
     async def settle(self, seconds):
-        """Wait until no panel awaits a job, and say whether that happened in time."""
+        """Wait until no panel awaits a job or a refresh, and say whether that happened in time."""
         deadline = time.monotonic() + seconds
         while self.waiting and time.monotonic() < deadline:
             await asyncio.sleep(0.05)
@@ -70,7 +70,7 @@ class ProtocolVisitor:
 
     @property
     def waiting(self):
-        return any(props["rerunIn"] is not None for _, props in self.of_kind("panel"))
+        return any(purpose != "frames" for purpose, _ in self.timers)
 
     @property
     def fields(self):
@@ -103,15 +103,20 @@ class ProtocolVisitor:
         request |= {"page_script_hash": self.page_hash, "widget_states": {"widgets": states}}
         await self.socket.send(BackMsg(rerun_script=request).SerializeToString())
 
-    def _send_later(self, widget, seconds, event):
+    def _send_later(self, errand, seconds, event):
+        _, widget = errand
+
         async def send():
             await asyncio.sleep(seconds)
             with contextlib.suppress(websockets.ConnectionClosed):
                 await self._send(widget, event)
 
-        if widget in self.timers:
-            self.timers[widget].cancel()
-        self.timers[widget] = asyncio.create_task(send())
+        self._cancel(errand)
+        self.timers[errand] = asyncio.create_task(send())
+
+    def _cancel(self, errand):
+        if errand in self.timers:
+            self.timers.pop(errand).cancel()
 
     async def _read(self):
         async for raw in self.socket:
@@ -148,10 +153,23 @@ class ProtocolVisitor:
         if data["module"] == "player" and props["frames"]:
             has = props["first"] + len(props["frames"])
             if has < props["ready"]:
-                self._send_later(component.id, 0.02, {"run": props["run"], "has": has})
+                self._send_later(("frames", component.id), 0.02, {"run": props["run"], "has": has})
         if data["module"] == "panel":
-            if props["rerunIn"] is not None:
-                self._send_later(component.id, props["rerunIn"], {})
-            for other, drawn in self.of_kind("panel")[: self.on_screen]:
-                if drawn["revision"] < props["revision"]:
-                    self._send_later(other, 0.2, {})
+            self._schedule_panels(component.id, props)
+
+    def _schedule_panels(self, drawn, props):
+        """What ui/static/panel.js does when a panel has been drawn."""
+        self._cancel(("poll", drawn))
+        if props["rerunIn"] is not None:
+            self._send_later(("poll", drawn), props["rerunIn"], {})
+        is_new_change = props["revision"] > self.revision
+        if is_new_change:
+            self.revision, self.pause = props["revision"], props["pause"]
+        for place, (panel, state) in enumerate(self.of_kind("panel")):
+            if state["revision"] == self.revision:
+                self._cancel(("refresh", panel))
+                continue
+            if not state["insists"]:
+                self._cancel(("poll", panel))
+            if is_new_change and place < self.on_screen:
+                self._send_later(("refresh", panel), self.pause, {})

@@ -73,7 +73,9 @@ def follow(
     if state != "done":
         # Often while the job is young, and seldom when many are asking: each rerun has its cost.
         eagerly = min(0.06 + (time.monotonic() - job.began) / 5, 0.5)
-        panels.rerun_in(min(max(eagerly, POOL.waiters() / _POLLS_A_SECOND), PATIENCE_SECONDS / 2))
+        seconds = min(max(eagerly, POOL.waiters() / _POLLS_A_SECOND), PATIENCE_SECONDS / 2)
+        # A quick job may lapse with its panel; what a long or private one has done would be missed.
+        panels.rerun_in(seconds, even_if_outdated=long or private)
     elif not private:
         cancel(slot)  # the pool keeps it, within its budget
     behind = POOL.ahead_of(job) if state == "queued" else 0

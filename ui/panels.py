@@ -1,10 +1,13 @@
 """Panels: parts of a page that rerun on their own, so that slow ones never hold up live ones.
 
 A control reruns only the panel it is in. Once it is released, the other panels are out of date, and
-each asks for its own rerun when it is on screen. A panel that waits for a job keeps asking.
+each asks for its own rerun when it is on screen and the visitor has paused. The busier the server,
+the longer that pause must be, so sliders come first. A panel that waits for a job keeps asking.
 """
 
 import logging
+import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
@@ -19,6 +22,11 @@ from ui.widget import mount
 
 Draw = Callable[[], None]
 
+SHORTEST_PAUSE = 0.2  # lets a run of key presses end first
+LONGEST_PAUSE = 2.0
+_CHANGES_WHEN_FULL = 100  # by all visitors, within the longest pause
+_changes: deque[float] = deque(maxlen=_CHANGES_WHEN_FULL)
+
 
 def main_panel(draw: Draw) -> Draw:
     """The panel of the main controls and picture, which presentation mode keeps."""
@@ -27,12 +35,12 @@ def main_panel(draw: Draw) -> Draw:
     @st.fragment
     @wraps(draw)
     def run() -> None:
-        st.session_state["rerun-in"] = None
+        st.session_state["rerun"] = {"rerunIn": None, "insists": False}
         with st.container(key=f"frame-{name}"):
             with st.container(), refusals():
                 draw()
-            revision = st.session_state.get("revision", 0)
-            mount("panel", name, {"revision": revision, "rerunIn": st.session_state["rerun-in"]})
+            props = {"revision": st.session_state.get("revision", 0), "pause": pause()}
+            mount("panel", name, props | st.session_state["rerun"])
 
     return run
 
@@ -45,11 +53,21 @@ def panel(draw: Draw) -> Draw:
 def touch() -> None:
     """Mark the other panels as out of date."""
     st.session_state["revision"] = st.session_state.get("revision", 0) + 1
+    _changes.append(time.monotonic())
 
 
-def rerun_in(seconds: float) -> None:
+def pause() -> float:
+    """The seconds that a visitor must rest before their other panels catch up."""
+    since = time.monotonic() - LONGEST_PAUSE
+    recent = sum(moment > since for moment in _changes.copy())
+    return max(SHORTEST_PAUSE, LONGEST_PAUSE * recent / _CHANGES_WHEN_FULL)
+
+
+def rerun_in(seconds: float, *, even_if_outdated: bool) -> None:
     """Have the current panel run again."""
-    st.session_state["rerun-in"] = min(seconds, st.session_state.get("rerun-in") or seconds)
+    rerun = st.session_state["rerun"]
+    rerun["rerunIn"] = min(seconds, rerun["rerunIn"] or seconds)
+    rerun["insists"] |= even_if_outdated
 
 
 def notice(text: str, kind: Literal["info", "warning"] = "warning") -> None:

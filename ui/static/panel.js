@@ -1,6 +1,5 @@
 // Asks for a panel's rerun: while it waits for a job, or when it is out of date and on screen.
 
-const QUIET_MS = 200; // lets a run of key presses end first
 const panels = new Set();
 
 export function create(root, send) {
@@ -8,16 +7,22 @@ export function create(root, send) {
   const panel = { revision: 0, visible: false, check };
   let polling, refreshing, awaited;
 
+  function stopPolling() {
+    clearTimeout(polling);
+    frame.removeAttribute("data-waiting");
+  }
+
   function check() {
-    const latest = Math.max(...[...panels].map((each) => each.revision));
-    const stale = latest > panel.revision;
+    const latest = [...panels].reduce((a, b) => (b.revision > a.revision ? b : a));
+    const stale = latest.revision > panel.revision;
     frame.toggleAttribute("data-outdated", stale);
     frame.toggleAttribute("data-refreshing", stale && panel.visible);
-    const wanted = stale && panel.visible && latest;
+    if (stale && !panel.insists) stopPolling();
+    const wanted = stale && panel.visible && latest.revision;
     if (wanted === awaited) return; // only a new change restarts the wait, and polls do not
     awaited = wanted;
     clearTimeout(refreshing);
-    if (wanted) refreshing = setTimeout(() => send({}), QUIET_MS);
+    if (wanted) refreshing = setTimeout(() => send({}), latest.pause * 1000);
   }
 
   const observer = new IntersectionObserver((entries) => {
@@ -28,11 +33,13 @@ export function create(root, send) {
   panels.add(panel);
 
   return {
-    update({ revision, rerunIn }) {
-      clearTimeout(polling);
-      if (rerunIn !== null) polling = setTimeout(() => send({}), rerunIn * 1000);
-      frame.toggleAttribute("data-waiting", rerunIn !== null);
-      panel.revision = revision;
+    update({ rerunIn, ...state }) {
+      stopPolling();
+      if (rerunIn !== null) {
+        polling = setTimeout(() => send({}), rerunIn * 1000);
+        frame.setAttribute("data-waiting", "");
+      }
+      Object.assign(panel, state);
       panels.forEach((each) => each.check());
     },
     destroy() {
