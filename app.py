@@ -14,4 +14,4 @@ def main() -> None:
     st.navigation(sections, position="hidden" if site.presenting() else "top").run()
 
 
-app = st.App(main, routes=assets.routes(), lifespan=server.lifespan)
+app = st.App(main, routes=assets.routes(), middleware=assets.middleware(), lifespan=server.lifespan)

@@ -27,6 +27,7 @@ _BROWSER_FLAGS = [
 ]
 _IDLE = """() => document.querySelector('[data-test-script-state="notRunning"] .live')
   && !document.querySelector('[data-busy], [data-refreshing], [data-waiting], [data-reporting]')
+  && !document.querySelector('[data-postponed]')
   && [...document.querySelectorAll('.plot')].every(p => p.data || !p.clientWidth)"""
 
 

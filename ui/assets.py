@@ -8,9 +8,12 @@ from importlib.resources import files
 from pathlib import Path
 
 import streamlit as st
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 STATIC = Path(__file__).with_name("static")
 
@@ -39,6 +42,34 @@ def compressed(name: str) -> bytes:
 def routes() -> list[Route]:
     base = "/" + st.get_option("server.baseUrlPath").strip("/")
     return [Route(base.rstrip("/") + "/assets/{version}/{name}", _serve)]
+
+
+def middleware() -> list[Middleware]:
+    return [Middleware(_announcing)]
+
+
+def _announcing(app: ASGIApp) -> ASGIApp:
+    """Name the assets with the page, so that they load while Streamlit starts and not after."""
+    hints = {"plotly.js": "preload; as=script", "style.css": "preload; as=style"}
+    modules = [name for name in _contents() if name.endswith(".js") and name != "loader.js"]
+    links = ", ".join(
+        f"<{folder()}/{name}>; rel={hint}; fetchpriority=low"
+        for name, hint in (dict.fromkeys(modules, "modulepreload") | hints).items()
+    )
+
+    async def announcing_app(scope: Scope, receive: Receive, send: Send) -> None:
+        async def announce(message: Message) -> None:
+            if (
+                Headers(raw=message.get("headers", []))
+                .get("content-type", "")
+                .startswith("text/html")
+            ):
+                MutableHeaders(scope=message).append("Link", links)
+            await send(message)
+
+        await app(scope, receive, announce if scope["type"] == "http" else send)
+
+    return announcing_app
 
 
 def _serve(request: Request) -> Response:

@@ -61,8 +61,20 @@ def try_these(path: str, links: Mapping[str, Mapping[str, object]]) -> None:
 
 def reproduce(code: str) -> None:
     """Show the lines of Python, using `core`, that give the numbers on screen."""
-    with st.expander("Reproduce in Python"):
-        st.code(f"from neurarium import core  # in a checkout: import core\n{code}".rstrip())
+    if fold := _open_fold("Reproduce in Python"):
+        fold.code(f"from neurarium import core  # in a checkout: import core\n{code}".rstrip())
+
+
+@st.fragment
+def equations(markdown: str) -> None:
+    if fold := _open_fold("The equations"):
+        fold.markdown(markdown)
+
+
+def _open_fold(label: str) -> DeltaGenerator | None:
+    """A fold, if it is open. Filled while closed, it would cost 1.8 MB of scripts at first load."""
+    fold = st.expander(label, key=f"fold-{label}", on_change="rerun")
+    return fold if fold.open else None
 
 
 def download_csv(label: str, file_name: str, make: Callable[[], pd.DataFrame]) -> None:

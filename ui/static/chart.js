@@ -3,13 +3,28 @@
 import { element, setLabel } from "./dom.js";
 import { colour, withColours } from "./theme.js";
 
-export const plotlyLoaded = new Promise((resolve, reject) => {
+const plotlyLoaded = new Promise((resolve, reject) => {
   const src = new URL("plotly.js", import.meta.url);
   document.head.append(element("script", { src, onload: resolve, onerror: reject }));
 });
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, doubleClick: "reset", typesetMath: false };
 const USUAL_FONT_SIZE = 15;
+
+// Charts off screen are drawn one at a time, once those on screen have been still for a moment.
+const postponed = new Set();
+let catchingUp;
+
+function catchUpIn(milliseconds) {
+  clearTimeout(catchingUp);
+  catchingUp = setTimeout(() => {
+    const [chart] = postponed;
+    chart?.drawNow();
+    if (postponed.size) catchUpIn(0);
+  }, milliseconds);
+}
+
+const arrivals = new IntersectionObserver(() => postponed.forEach((chart) => chart.draw()));
 
 function template(scale, family) {
   const axis = {
@@ -66,6 +81,7 @@ export class Chart {
       if (contentRect.width && Math.abs(contentRect.width - this.width) > 1) this.draw();
     });
     this.observer.observe(this.plot);
+    arrivals.observe(this.plot);
   }
 
   picked(down, up, pick) {
@@ -119,6 +135,19 @@ export class Chart {
   }
 
   draw() {
+    const { top, bottom } = this.plot.getBoundingClientRect();
+    if (top < innerHeight && bottom > 0) {
+      this.drawNow();
+    } else {
+      postponed.add(this);
+      this.plot.setAttribute("data-postponed", "");
+    }
+    if (postponed.size) catchUpIn(300);
+  }
+
+  drawNow() {
+    postponed.delete(this);
+    this.plot.removeAttribute("data-postponed");
     [this.width, this.height] = [this.plot.clientWidth, this.plot.clientHeight];
     if (!window.Plotly || !this.width) return;
     Plotly.react(this.plot, this.figure());
@@ -140,6 +169,8 @@ export class Chart {
 
   destroy() {
     this.observer.disconnect();
+    arrivals.unobserve(this.plot);
+    postponed.delete(this);
     window.Plotly?.purge(this.plot);
   }
 }
