@@ -3,14 +3,13 @@
 import streamlit as st
 
 import core
-from ui import layout
+from ui import layout, site
 from ui.network_files import load_button
 from ui.panels import main_panel, notice, panel, refusals
 from ui.selection import many_samples, one_sample
+from ui.selection.controls import penalty_controls, tabs
 from ui.selection.experiment import Experiment, remarks
 from ui.selection.fields import BIC as settings
-from ui.selection.fields import penalty_of, tabs
-from ui.selection.hypothesis_figures import penalty_verdict
 from ui.selection.running import offering, show_offered
 from ui.selection.teacher_fields import as_edited, edit_button, teacher_controls
 
@@ -28,14 +27,14 @@ def lab() -> None:
     studying = settings["study"]
     with controls:
         tabs(settings, "study", {False: "One sample", True: "Many samples"})
-        settings.controls(
-            *teacher_controls(settings),
-            *("sigma", "max_units", "bound", "seed"),
-            *(("replicates",) if studying else ("k",)),
-            *("penalty", "c", "alpha"),
-        )
-        st.html(penalty_verdict(penalty_of(settings.values)))
+        main = (*teacher_controls(settings), "sigma")
+        own = "replicates" if studying else "k"
         rare = ("eta", "activation", "input_df", "min_units", "estimate_sigma")
+        if site.presenting():
+            settings.controls(*main, "seed", folded=("max_units", "bound", own))
+        else:
+            settings.controls(*main, "max_units", "bound", "seed", own)
+        penalty_controls(settings, menu=not studying)  # a study shows every penalty of the menu
         settings.controls(folded=(*rare, "sizes" if studying else "along"))
         edit_button(settings)
     with picture, refusals(), offering():

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from ui import layout
+from ui import layout, site
 from ui.panels import main_panel, panel, refusals
 from ui.selection import ratios, theorem, valleys
+from ui.selection.controls import penalty_controls, tabs
 from ui.selection.fields import IDENTIFIABILITY as settings
-from ui.selection.fields import TOPICS, penalty_of, tabs
-from ui.selection.hypothesis_figures import penalty_verdict
+from ui.selection.fields import TOPICS
 from ui.selection.running import offering, show_offered
 from ui.selection.teacher_fields import edit_button, teacher_controls
 
@@ -37,8 +37,8 @@ def controls_for(topic: str) -> None:
         edit_button(settings)
     else:
         theorem.preset_buttons()
-        settings.controls(*teacher, "input_df", "penalty", "c", "alpha")
-        st.html(penalty_verdict(penalty_of(settings.values)))
+        settings.controls(*teacher, "input_df")
+        penalty_controls(settings, clauses=not site.presenting())
         settings.controls(folded=("activation", "max_units", "bound", "eta"))
         edit_button(settings)
 

@@ -84,6 +84,28 @@ def test_the_penalty_rescores_under_the_hand_without_refitting(visit):
     assert_shows(lab, choice)
 
 
+def test_c_and_alpha_say_whether_they_are_the_penalty(visit):
+    lab = visit("/bic?max_units=3")
+    box, slider = (lab.field("alpha").locator(kind) for kind in (".number", "[type=range]"))
+    decoration = "box => getComputedStyle(box).textDecorationLine"
+    assert "Unused by BIC" in lab.text() and box.evaluate(decoration) == "line-through"
+    place = slider.bounding_box()
+    slider.press("ArrowRight")
+    assert "In use: c · D" in lab.settle().text() and box.evaluate(decoration) == "none"
+    assert slider.bounding_box() == place
+    assert "In use: c · D" in lab.set("penalty", "AIC").text() and box.input_value() == "0"
+    assert "Unused by Hannan–Quinn" in lab.set("penalty", "Hannan–Quinn").text()
+
+
+def test_a_new_seed_is_drawn_at_the_chosen_n_from_the_first(visit):
+    lab = visit("/bic?teacher=folds-2d&max_units=4")
+    lab.page.evaluate(WATCH)
+    lab.set("seed", 31)
+    assert lab.page.evaluate("seen.waited")
+    assert all("to 400 points" in title for title in lab.page.evaluate("[...seen.titles]"))
+    assert_shows(lab, lab.run_python_sample()["choice"])
+
+
 def test_any_k_can_be_viewed_from_the_list_or_by_its_bar(visit):
     lab = visit("/bic?max_units=4&estimate_sigma=true").set("k", 1)
     choice = lab.run_python_sample()["choice"]
@@ -122,6 +144,7 @@ def test_the_chosen_network_saves_and_loads_back_as_the_teacher(visit):
 
 def test_a_link_starts_a_study_that_python_repeats(visit):
     lab = visit(SMALL_STUDY).set("alpha", 0)
+    assert lab.field("penalty").count() == 0  # it would change nothing here
     study = lab.run_python_sample()["study"]
     for name, shares in study.shares().groupby("criterion"):
         lines = {trace["name"]: trace["y"] for trace in lab.traces(f"shares-{name}")}
@@ -135,7 +158,10 @@ def test_a_link_starts_a_study_that_python_repeats(visit):
 def test_a_study_fills_in_and_keeps_its_samples_when_cancelled(visit):
     lab = visit("/bic?study=true&replicates=1500&seed=77", settle=False)
     lab.view("shares-BIC").wait_for(timeout=90_000)
-    lab.click("Cancel")
+    assert "Leaving this view discards the study" in lab.text()
+    lab.page.get_by_role("button", name="Cancel").press("Enter")
+    lab.page.locator("button:focus", has_text="Run again").wait_for()
+    lab.settle()
     done = int(re.search(r"Cancelled at (\d+) of 1,500", lab.text())[1])
     study = lab.run_python_sample()["study"]
     assert len(study.replicates) == done > 0

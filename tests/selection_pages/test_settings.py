@@ -1,3 +1,5 @@
+from itertools import islice
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -5,7 +7,7 @@ from hypothesis import strategies as st
 
 import core
 from tests.harness import run_sample
-from ui.selection.experiment import QUICK_WORK, Experiment, path_job
+from ui.selection.experiment import QUICK_WORK, Experiment, path_job, previewed_path_job
 from ui.selection.fields import BIC, penalty_of
 from ui.selection.sample_figures import cloud, slice_of, units_chart
 from ui.selection.scores import score_bars
@@ -67,6 +69,16 @@ def test_presets_fit_the_quick_lane_and_their_studies_are_allowed(name):
 def test_the_widest_teacher_starts_at_a_size_that_can_fit_it():
     values = read(teacher="random", d=20, teacher_k=1, max_units=2, estimate_sigma=True)
     assert next(path_job(Experiment.of(values))).n == 28
+
+
+def test_a_first_look_precedes_the_path_and_leaves_it_unchanged():
+    experiment = Experiment.of(read(teacher="bump", max_units=3))
+    look, *path = islice(previewed_path_job(experiment, 40), 8)
+    alone = list(islice(path_job(experiment), 7))
+    assert [each.fits for each in path] == [each.fits for each in alone]
+    assert look.n == path[-1].n == 40
+    assert look.scores[1] == pytest.approx(path[-1].scores[1], abs=0.1)
+    assert next(previewed_path_job(Experiment.of(read(teacher="tangle-5d")), 20_000)) is None
 
 
 def test_bars_end_at_the_scores():

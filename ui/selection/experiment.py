@@ -16,6 +16,7 @@ from ui.selection.teacher_fields import teacher_code, teacher_of
 from ui.settings import Values
 
 QUICK_WORK = 150_000_000  # the presets' paths are under this
+FIRST_LOOK_WORK = 3_000_000  # a single fit that barely delays the path
 MOST_WORK = 6_000_000_000  # some tens of default studies
 
 
@@ -125,6 +126,17 @@ def download_sample(experiment: Experiment, n: int) -> None:
 def path_job(experiment: Experiment) -> Iterator[core.Selection]:
     sizes = experiment.path_sizes
     return core.select_along(*experiment.sample(sizes[-1]), sizes, **experiment.path_options())
+
+
+def previewed_path_job(experiment: Experiment, n: int) -> Iterator[core.Selection | None]:
+    """A first look at n points, if that is cheap, and then the path.
+
+    The path reaches n only through every smaller size, since each search starts from the last.
+    """
+    is_cheap = n > experiment.path_sizes[0] and experiment.work([n]) <= FIRST_LOOK_WORK
+    options = experiment.path_options()
+    yield core.select_hidden_units(*experiment.sample(n), **options) if is_cheap else None
+    yield from path_job(experiment)
 
 
 def study_job(

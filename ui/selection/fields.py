@@ -4,13 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-import streamlit as st
-
 import core
 from core.limits import SEED, InputError, Range
 from core.selection import limits
 from core.selection.checks import increasing_sizes
-from ui import site
 from ui.fields import Choice, Field, Number, Slider, Text, Toggle
 from ui.selection.teacher_fields import UNITS, teacher_fields
 from ui.settings import Settings, Values
@@ -48,25 +45,8 @@ def _read_sizes(text: str) -> tuple[int, ...]:
 
 
 _C_STOPS = (
-    0,
-    0.01,
-    0.02,
-    0.03,
-    0.05,
-    0.07,
-    0.1,
-    0.15,
-    0.2,
-    0.3,
-    0.4,
-    0.5,
-    0.7,
-    1,
-    1.5,
-    2,
-    3,
-    5,
-    10,
+    *(0, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7),
+    *(1, 1.5, 2, 3, 5, 10),
 )
 _IN_THE_FAMILY = {
     name: {"c": float(penalty.c), "alpha": float(penalty.alpha)}
@@ -149,20 +129,3 @@ def penalty_of(values: Values) -> core.Penalty:
 def penalty_code(values: Values, name: str) -> str:
     family = f"core.Penalty(c={values['c']}, alpha={values['alpha']})"
     return family if name == FAMILY else f'"{name}"'
-
-
-def tabs(settings: Settings, name: str, labels: Mapping[Any, str]) -> None:
-    """A row of buttons for the setting that decides what the page shows."""
-    chosen, key = site.chosen_controls(), f"tabs-{name}"
-    if chosen is None or name in chosen:
-        st.session_state[key] = settings[name]
-        st.segmented_control(
-            settings.fields[name].label,
-            list(labels),
-            format_func=labels.__getitem__,
-            key=key,
-            required=True,
-            on_change=lambda: settings.update(**{name: st.session_state[key]}),
-            label_visibility="collapsed",
-            width="stretch",
-        )

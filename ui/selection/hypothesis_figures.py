@@ -1,7 +1,6 @@
 """H-1 to H-4: each in plain words, with what was found and a picture of it."""
 
 import math
-from html import escape
 
 import numpy as np
 
@@ -9,10 +8,11 @@ import core
 from core.arrays import Array
 from core.selection import hypotheses
 from core.selection.hypotheses import ROUNDING, Check
+from ui import site
 from ui.views import MUTED, SERIES, SIMULATION, THEORY, Chart, Spec, axis, line, points
 
 MARKS = {"holds": "✓", "fails": "✗", "undecided": "?"}
-_HEIGHT = 140
+_HEIGHT = 135
 _STATEMENTS = {
     "H-1": "The function must determine its units, up to their order, signs and splitting.",
     "H-2": "The inputs must have a sixth moment.",
@@ -20,20 +20,6 @@ _STATEMENTS = {
     "H-4": "A unit's price must grow without limit, but more slowly than n.",
 }
 _SUBJECTS = {"H-1": "identifiable", "H-2": "light tails", "H-3": "independence", "H-4": "penalty"}
-
-
-def penalty_verdict(penalty: core.Penalty) -> str:
-    """HTML that says which clauses of H-4 hold."""
-    clauses = [
-        f'<li class="{"holds" if held else "fails"}">{MARKS["holds" if held else "fails"]} '
-        f"{escape(clause).replace('_n', '<sub>n</sub>')}</li>"
-        for clause, held in core.penalty_clauses(penalty).items()
-    ]
-    verdict = core.check_penalty(penalty).verdict
-    return (
-        f'<div class="h4-verdict" role="status"><b class="{verdict}">H-4 {verdict}</b>'
-        f"<ul>{''.join(clauses)}</ul></div>"
-    )
 
 
 def units_chart(teacher: core.Regressor, check: Check) -> Chart:
@@ -98,6 +84,7 @@ def _log_axis(title: str, **more: object) -> Spec:
 def _chart(name: str, check: Check, data: list[Spec], axes: Spec) -> Chart:
     title = f"{MARKS[check.verdict]} {name} ({_SUBJECTS[name]}): {check.verdict}"
     note = f"{_STATEMENTS[name]} {check.finding}"
-    return Chart(
-        name.lower(), title, data, axes | {"margin": {"l": 58}}, _HEIGHT, span=6, note=note
-    )
+    if site.presenting():
+        note = _STATEMENTS[name] if check.verdict == "holds" else check.finding
+    layout = axes | {"margin": {"l": 58}}
+    return Chart(name.lower(), title, data, layout, _HEIGHT, span=6, note=note)

@@ -1,13 +1,14 @@
 """The BIC page's view of a study: how often each criterion finds k⁰."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 import core
 from core.arrays import Array
-from ui import layout
+from ui import layout, site
 from ui.board import board
 from ui.exports import Cell
 from ui.numbers import Rounded
@@ -43,6 +44,8 @@ def show() -> None:
         board("study", status="" if progress.done else "Fitting the first samples…")
         return
     criteria = criteria_of(settings.values)
+    if site.presenting():
+        criteria = {name: criteria[name] for name in ("BIC", "AIC", FAMILY)}
     study = core.Study.combine(progress.items).rescored(criteria)
     shares = study.shares()
     columns = {name: shares[name].to_numpy().reshape(len(criteria), -1) for name in shares.columns}
@@ -50,6 +53,8 @@ def show() -> None:
         _shares_chart(name, penalty, {column: rows[row] for column, rows in columns.items()})
         for row, (name, penalty) in enumerate(criteria.items())
     ]
+    if site.presenting():
+        charts = [replace(chart, height=340) for chart in charts]
     board("study", *charts)
 
 

@@ -12,7 +12,7 @@ import core
 from core.arrays import Array
 from core.limits import InputError
 from core.selection.identifiability import LEVEL, regular_df, regular_masses, regular_threshold
-from ui import layout
+from ui import layout, site
 from ui.board import board
 from ui.exports import Cell
 from ui.numbers import Measured
@@ -61,12 +61,11 @@ def show() -> None:
         return
     tables = {each: core.ratio_table(study) for each, study in studies.items()}
     d = base.teacher.d
-    board(
-        "ratios",
-        _histogram(studies, d, bound, n),
-        _means(tables, d, bound, n),
-        _rejections(tables, d, bound),
-    )
+    charts = _histogram(studies, d, bound, n), _means(tables, d, bound, n)
+    if site.presenting():
+        board("ratios", *(replace(chart, height=380) for chart in charts))
+    else:
+        board("ratios", *charts, _rejections(tables, d, bound))
 
 
 def _inside_their_bounds(base: Experiment, bounds: Sequence[float]) -> dict[float, Experiment]:

@@ -12,6 +12,7 @@ from ui.jobs import Item, Progress
 
 SLOT = "selection"  # one job at a time: changing the view stops the last one
 _STOPPED = "stopped-job"
+_BUTTON = "study-button"  # the same for both labels, so that it keeps the focus
 
 
 def follow_study(
@@ -41,12 +42,13 @@ def follow_study(
     with st.container(horizontal=True, vertical_alignment="center", key="study-status"):
         if _STOPPED in state:
             st.text(f"Cancelled at {so_far}. {caption}", width="stretch")
-            st.button("Run again", on_click=state.pop, args=(_STOPPED, None))
+            st.button("Run again", key=_BUTTON, on_click=state.pop, args=(_STOPPED, None))
         elif progress.done:
             st.text(f"{total:,} samples. {caption}", width="stretch")
         else:
-            st.text(progress.status(f"Fitting: {so_far}"), width="stretch")
-            st.button("Cancel", on_click=stop)
+            doing = progress.status(f"Fitting: {so_far}")
+            st.text(f"{doing} Leaving this view discards the study.", width="stretch")
+            st.button("Cancel", key=_BUTTON, on_click=stop)
     return progress
 
 

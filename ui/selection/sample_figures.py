@@ -14,6 +14,7 @@ from ui.views import MUTED, SIMULATION, THEORY, Chart, Spec, axis, line, points
 
 REACH = 3.2
 GRID = np.linspace(-REACH, REACH, 161, dtype=np.float32)
+HEIGHT = 265
 MOST_MARKERS = 400  # beyond this, a browser draws a grid of counts much faster
 _COLUMNS, _ROWS = 110, 56
 _GREYS = [[0, "rgba(128,138,155,0)"], [1, "rgba(128,138,155,0.8)"]]
@@ -90,15 +91,15 @@ def fit_chart(view: Slice, choice: core.Selection, k: int) -> Chart:
     remarks = ", ".join(name for name, raised in flags.items() if raised)
     title = f"{which} to {n:,} points" + (f" ({remarks})" if remarks else "")
     layout = {"xaxis": view.x_axis, "yaxis": axis("output y", view.y_limits)}
-    return Chart("fit", title, data, layout, 265, span=7)
+    return Chart("fit", title, data, layout, HEIGHT, span=7)
 
 
 def units_chart(view: Slice, fit: core.Regressor) -> Chart:
     """With one input, each unit's term; with more, the line on which it turns in a plane."""
     teacher = view.teacher
     if teacher.d == 1:
-        title, reach = "Their units, a φ(b + w x)", 1.6 * np.abs(teacher.a).max(initial=0.5)
-        y_axis = axis("term", (-reach, reach))
+        title, reach = "Their units", 1.6 * np.abs(teacher.a).max(initial=0.5)
+        y_axis = axis("a φ(b + w x)", (-reach, reach))
         true, fitted = _terms(teacher.canonical()), _terms(fit)
         if (np.abs(fitted[1]) > reach).any():
             title += ": some run off the axis"
@@ -108,16 +109,17 @@ def units_chart(view: Slice, fit: core.Regressor) -> Chart:
         y_axis = axis(f"input {other + 1}", (-REACH, REACH))
         true, fitted = (_turning_lines(each, [view.along, other]) for each in (teacher, fit))
     data = [line(*true, THEORY, "true", dash="dot"), line(*fitted, SIMULATION, "fitted", width=1.5)]
-    return Chart("fitted-units", title, data, {"xaxis": view.x_axis, "yaxis": y_axis}, 200, span=7)
+    layout = {"xaxis": view.x_axis, "yaxis": y_axis}
+    return Chart("fitted-units", title, data, layout, 200, span=7, paired=True)
 
 
-def trace_chart(experiment: Experiment, k_hats: Sequence[int]) -> Chart:
-    """The choices so far, the last of them marked."""
+def trace_chart(experiment: Experiment, k_hats: Sequence[int], choice: core.Selection) -> Chart:
+    """The choices so far, and the one on show."""
     sizes, k0 = experiment.path_sizes, experiment.teacher.k
     data = [
         line([sizes[0], sizes[-1]], [k0, k0], THEORY, "true k⁰", dash="dot"),
         line(sizes[: len(k_hats)], k_hats, SIMULATION, "chosen k̂", shape="hv"),
-        points([sizes[len(k_hats) - 1]], k_hats[-1:], SIMULATION, size=10),
+        points([choice.n], [choice.k_hat], SIMULATION, size=10),
     ]
     limits = (min(experiment.min_units, k0) - 0.4, max(experiment.max_units, k0) + 0.4)
     layout = {
@@ -125,7 +127,7 @@ def trace_chart(experiment: Experiment, k_hats: Sequence[int]) -> Chart:
         "yaxis": axis("hidden units", limits, dtick=1),
         "margin": {"l": 58},
     }
-    return Chart("trace", "k̂ against n", data, layout, 200, span=5)
+    return Chart("trace", "k̂ against n", data, layout, 200, span=5, paired=True)
 
 
 def size_axis(sizes: Sequence[int]) -> Spec:
@@ -158,6 +160,5 @@ def _turning_lines(network: core.Regressor, plane: list[int]) -> tuple[Array, Ar
 def _as_one_trace(x: Array, y: Array) -> tuple[Array, Array]:
     """Rows of curves end to end, with a gap after each."""
     gap = np.full((len(x), 1), np.nan)
-    return np.hstack([x, gap], dtype=np.float32).ravel(), np.hstack(
-        [y, gap], dtype=np.float32
-    ).ravel()
+    x, y = (np.hstack([rows, gap], dtype=np.float32).ravel() for rows in (x, y))
+    return x, y

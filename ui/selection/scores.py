@@ -43,7 +43,7 @@ def score_bars(
     ]
     layout = {
         "xaxis": axis("hidden units k", edges, dtick=1),
-        "yaxis": axis("score − best likelihood", (-depth, 0.12 * depth)),
+        "yaxis": axis("score − best likelihood", (-depth, 0.12 * depth), exponentformat="SI"),
         "barmode": "relative",
         "margin": {"l": 58},
     }

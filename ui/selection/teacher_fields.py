@@ -90,7 +90,8 @@ def as_edited(network: core.Regressor) -> Values:
 
 def edit_button(settings: Settings) -> None:
     """Copy a random teacher's parameters into the boxes. A preset's are there already."""
-    if settings["teacher"] == "random" and not site.presenting():
+    has_boxes = site.chosen_controls() is None and not site.presenting()
+    if settings["teacher"] == "random" and has_boxes:
         st.button(
             "Edit this teacher",
             icon=":material/edit:",

@@ -54,6 +54,8 @@ def evidence_job(teacher: core.Regressor, input_df: int | None) -> Iterator[Evid
 
 def preset_buttons() -> None:
     """Each preset starts from settings under which the theorem applies."""
+    if site.chosen_controls() is not None:  # they would change settings that the link hides
+        return
     sound = {name: settings.fields[name].default for name in _SOUND}
     with st.container(horizontal=True, gap="xsmall", key="presets"):
         for label, changes in PRESETS.items():
@@ -105,8 +107,8 @@ def _theorem(experiment: Experiment, checks: Mapping[str, Check]) -> Markup:
         else '<b class="holds">Every check passes here.</b>'
     )
     text = (
-        "<b>Theorem.</b> If the teacher is inside the bound, has at most M units, and H-1 to H-4 "
-        "hold, the chance that k̂ = k⁰ tends to 1 as n grows."
+        "<b>Theorem.</b> If H-1 to H-4 hold, k⁰ ≤ M and the teacher is inside the bound, "
+        "the chance that k̂\u00a0=\u00a0k⁰ tends to 1 as n grows."
     )
     return Markup("theorem", "", f'<p class="notice theorem" role="status">{text}<br>{verdict}</p>')
 

@@ -37,7 +37,7 @@ _A = np.linspace(-A_REACH, A_REACH, 75)
 _W = np.linspace(0, W_REACH, 81)
 _BETA = np.linspace(-1.3, 1.3, 75)
 _Y_LIMITS = (-3.2, 3.2)
-_HEIGHT = 350
+_HEIGHT = 325
 _SHADED = (-1000, -100, -10, 0, 10)  # gains, shaded by their inverse hyperbolic sine
 
 
