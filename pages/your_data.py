@@ -12,6 +12,7 @@ from ui import layout, network_files, own_table, site
 from ui.board import board
 from ui.panels import main_panel, notice, panel, refusals
 from ui.selection.scores import score_bars, score_table
+from ui.views import View
 from ui.your_data import analysis, columns, figures, preview, source
 from ui.your_data.fields import SETTINGS as settings
 
@@ -59,16 +60,22 @@ def show(result: analysis.Analysis | str, rows: int, rows_line: str) -> None:
     if isinstance(result, str):
         board("your-data", status=result)
         return
-    span = 5 if len(result.effects) == 1 else 4
-    scores = score_bars(result.choice, span=span, height=figures.HEIGHT)
-    held_out = figures.held_out_table(result.held_out, span)
-    views = (
-        [*result.effects, scores, result.residuals, held_out]
-        if len(result.effects) == 1
-        else [scores, replace(result.residuals, height=figures.HEIGHT), held_out, *result.effects]
-    )
     verdict = figures.verdict(result.choice, rows, settings.at_rest["max_units"], rows_line)
-    board("your-data", verdict, *views)
+    board("your-data", verdict, *arranged(result))
+
+
+def arranged(result: analysis.Analysis) -> list[View]:
+    effects = result.effects
+    span = 5 if len(effects) == 1 else 4
+    scores = score_bars(result.choice, span=span, height=figures.HEIGHT)
+    if site.presenting():
+        if len(effects) == 1:
+            return [replace(chart, height=340) for chart in (*effects, scores)]
+        return [replace(scores, span=12, height=165), *effects]
+    held_out = figures.held_out_table(result.held_out, span)
+    if len(effects) == 1:
+        return [*effects, scores, result.residuals, held_out]
+    return [scores, replace(result.residuals, height=figures.HEIGHT), held_out, *effects]
 
 
 @panel

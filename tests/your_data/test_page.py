@@ -36,12 +36,26 @@ def assert_sample_gives_the_screen(visitor):
 
 def test_the_first_view_fits_a_projector_and_is_reproduced(visit):
     visitor = visit("/your-data")
-    assert "k̂ = 2 hidden units" in verdict(visitor) and "133 rows used" in verdict(visitor)
+    assert "k̂ = 2 hidden units" in verdict(visitor) and "crash: 133 rows" in verdict(visitor)
     box = visitor.page.locator(".st-key-frame-lab").bounding_box()
     assert box["y"] + box["height"] <= 768
     names = assert_sample_gives_the_screen(visitor)
     assert visitor.traces("fit")[1]["y"] == pytest.approx(list(names["curves"][0]["prediction"]))
     assert "largest k tried" in verdict(visitor.set("max_units", 1))
+
+
+@pytest.mark.parametrize("table", ["motorcycle", "iris"])
+def test_a_presentation_needs_no_scrolling(visit, table):
+    visitor = visit(f"/your-data?present=1&table={table}")
+    assert visitor.view("scores").is_visible() and "Upload" not in visitor.text()
+    assert visitor.page.get_by_test_id("stMain").evaluate("e => e.scrollHeight") <= 768
+
+
+def test_a_link_hides_the_upload_until_a_table_of_ones_own_is_asked_for(visit):
+    assert "Upload CSV" not in visit("/your-data?controls=max_units").text()
+    visitor = visit("/your-data?present=1").set("table", "own")
+    upload(visitor, "mine.csv", one_step(40).to_csv(index=False).encode())
+    assert "mine.csv: 40 rows used" in verdict(visitor)
 
 
 def test_columns_travel_in_the_link_and_a_text_target_leads_to_training(visit):
@@ -51,7 +65,8 @@ def test_columns_travel_in_the_link_and_a_text_target_leads_to_training(visit):
         *("target", "", "input", "", "input")
     ]
     pick(visitor, "Target y", "species")
-    assert "its values are classes" in visitor.text() and "target=5" in visitor.page.url
+    visitor.page.get_by_text("its values are classes").wait_for()
+    assert "target=5" in visitor.settle().page.url
     visitor.click("Train a network on this table", role="link")
     visitor.page.get_by_text("setosa").first.wait_for()
 

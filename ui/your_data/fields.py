@@ -8,7 +8,7 @@ from ui.settings import Settings
 OWN = "own"
 MAX_UNITS = Range(1, 10, whole=True)
 _POSITION = Range(1, MAX_COLUMNS, whole=True)
-_TABLES = {
+TABLES = {
     "motorcycle": "Motorcycle crash",
     "weight_loss": "Weight loss",
     "iris": "Iris flowers",
@@ -35,7 +35,7 @@ def _write_positions(positions: tuple[int, ...] | None) -> str:
 SETTINGS = Settings(
     "your-data",
     table=Choice(
-        "Table", "motorcycle", _TABLES, {name: {"target": 0, "inputs": None} for name in _TABLES}
+        "Table", "motorcycle", TABLES, {name: {"target": 0, "inputs": None} for name in TABLES}
     ),
     target=Number("Target y", 0, Range(0, MAX_COLUMNS, whole=True)),  # 0: chosen by the page
     inputs=Text("Inputs x", None, _read_positions, _write_positions),

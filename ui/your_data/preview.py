@@ -19,7 +19,7 @@ from ui.own_table import OwnTable
 from ui.views import Markup, Table
 from ui.widget import Event
 from ui.your_data.columns import Roles
-from ui.your_data.fields import CREDITS
+from ui.your_data.fields import CREDITS, TABLES
 from ui.your_data.source import Source, change_options
 
 _FIRST_ROWS, _FIRST_COLUMNS, _LONGEST_CELL = 8, 30, 40
@@ -60,11 +60,12 @@ def ask(question: core.AmbiguousTableError) -> None:
 def summary(source: Source, table: core.Table, own: OwnTable) -> str:
     """One line: the rows used and left out."""
     left_out = len(table.left_out) + len(table.frame) - len(own.examples)
+    name = source.name if source.is_private else TABLES[source.name]
     origin = "" if source.is_private else f" Data: {CREDITS[source.name]}."
     why = f" ({', '.join(dict.fromkeys(table.left_out.values()))})" * (
         left_out == len(table.left_out) > 0
     )
-    line = f"{source.name}: {len(own.examples):,} rows used, {left_out:,} left out{why}.{origin}"
+    line = f"{name}: {len(own.examples):,} rows used, {left_out:,} left out{why}.{origin}"
     if warnings := [note.text for note in table.notes if note.warning]:
         line += f" {warnings[0]}" + " More notes are below." * (len(warnings) > 1)
     return line

@@ -87,7 +87,8 @@ def change_options(changes: dict[str, Any]) -> None:
 
 def controls() -> None:
     settings.controls("table")
-    if site.presenting():
+    is_hidden = site.presenting() or "table" not in (site.chosen_controls() or settings.fields)
+    if is_hidden and settings["table"] != OWN:  # a link cannot carry a table of one's own
         return
     upload_button("table", "Upload CSV, TSV or Excel", _take, types=_TYPES, megabytes=MAX_MEGABYTES)
     with st.container(horizontal=True, gap="xsmall"):
