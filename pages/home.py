@@ -43,7 +43,7 @@ layout.header(
 )
 
 for (title, picture, summary, links), lesson, column in zip(
-    LABS, LESSONS, st.columns(3, border=True), strict=True
+    LABS, LESSONS, st.container(key="labs").columns(3, border=True), strict=True
 ):
     with column:
         st.header(title, anchor=False)

@@ -1,12 +1,17 @@
 """The share button: the current link, for students or a projector, and its QR code."""
 
+import re
 from collections.abc import Mapping
+from html import escape
 from urllib.parse import urlencode, urlsplit
 
 import segno
 import streamlit as st
 
 from ui import site
+from ui.panels import notice
+
+_SUBSCRIPTED_SYMBOL = re.compile(r" \w_\w$")  # such as σ_J, which a menu cannot typeset
 
 
 @st.fragment
@@ -18,36 +23,53 @@ def button(controls: Mapping[str, str]) -> None:
     if not popover.open:
         return
     with popover:
-        query = site.page_query()
-        if st.toggle("Presentation mode", help="Large type; only the main controls and picture."):
-            query["present"] = "1"
-        if controls:
-            chosen = st.multiselect(
-                "Controls to show",
-                controls,
-                default=[name for name in site.chosen_controls() or () if name in controls],
-                format_func=lambda name: controls[name],
-                placeholder="All of them",
-            )
-            if chosen:
-                query["controls"] = ",".join(chosen)
         address = st.context.url or ""
-        link = f"{address}?{urlencode(query, safe=',')}" if query else address
-        st.code(link, language=None, wrap_lines=True)
-        _qr_code(link)
-        st.link_button("Open this link", link)
         if urlsplit(address).hostname in ("localhost", "127.0.0.1", "::1"):
-            st.caption(
-                "This address works only on this computer. For a class, serve the room's network "
-                "(see docs/deployment.md) and open the page at that address."
+            notice(
+                "This address works only on this computer. For a class, open the page at the "
+                "server's address on the room's network (see docs/deployment.md).",
+                "info",
             )
+        options, code = st.container(key="share-body").columns([3, 2])
+        with options:
+            query = site.page_query() | _view_query(controls)
+            link = f"{address}?{urlencode(query, safe=',')}" if query else address
+            st.code(link, language=None, wrap_lines=True)
+            st.link_button("Open this link", link)
+        with code:
+            _qr_code(link)
+
+
+def _view_query(controls: Mapping[str, str]) -> dict[str, str]:
+    """Ask how the link should show the page. The answers outlast the popover, but not the page."""
+    query = {}
+    hint = "Large type; only the main controls and picture."
+    if st.toggle("Presentation mode", key="share-present", help=hint, persist_state="page"):
+        query["present"] = "1"
+    if controls:
+        chosen = st.multiselect(
+            "Controls to show",
+            controls,
+            default=[name for name in controls if name in (site.chosen_controls() or ())],
+            format_func=lambda name: _SUBSCRIPTED_SYMBOL.sub("", controls[name]),
+            key="share-controls",
+            placeholder="All of them",
+            persist_state="page",
+        )
+        if chosen:
+            query["controls"] = ",".join(chosen)
+    return query
 
 
 def _qr_code(link: str) -> None:
     try:
-        code = segno.make(link, micro=False)
+        source = segno.make(link, micro=False).png_data_uri(scale=8)
     except segno.DataOverflowError:
         st.caption("This link is too long for a QR code.")
-    else:
-        source = code.png_data_uri(scale=8)
-        st.html(f'<img class="qr-code" alt="QR code of the link" src="{source}">')
+        return
+    st.html(
+        f'<button class="qr-small" popovertarget="qr-large"><img class="qr-code" src="{source}" '
+        'alt="QR code of the link">Enlarge for the room</button>'
+        '<div id="qr-large" popover><button popovertarget="qr-large" autofocus>'
+        f'<img src="{source}" alt="Close the large code"></button><p>{escape(link)}</p></div>'
+    )
