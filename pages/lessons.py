@@ -14,7 +14,7 @@ settings = Settings(
     lesson=Choice(
         "Lesson",
         "networks",
-        {name: lesson.title.partition(":")[0] for name, lesson in LESSONS.items()},
+        {name: lesson.subject for name, lesson in LESSONS.items()},
         sets={name: {"step": 1} for name in LESSONS},
     ),
     step=Number("Step", 1, Range(1, min(len(each.steps) for each in LESSONS.values()), whole=True)),
@@ -25,6 +25,15 @@ layout.header("Lessons", "Make a prediction, check it in the lab, then read why.
 
 def go_to(step: int) -> None:
     settings.update(step=step)
+
+
+def onward(name: str, number: int) -> tuple[str, dict[str, object]]:
+    """The label of the button that follows a step, and the settings that it changes."""
+    if number < len(LESSONS[name].steps):
+        return "Next", {"step": number + 1}
+    names = list(LESSONS)
+    following = names[(names.index(name) + 1) % len(names)]
+    return f"Another lesson: {LESSONS[following].subject}", {"lesson": following}
 
 
 @main_panel
@@ -42,22 +51,20 @@ def lesson() -> None:
                 )
                 st.button(label, f"step-{index}", type="tertiary", on_click=go_to, args=(index,))
     with reading, st.container(key="lesson-step"):
-        st.caption(f"{chosen.title} · step {number} of {len(chosen.steps)}")
+        st.caption(f"Step {number} of {len(chosen.steps)} · {chosen.title}")
         st.header(step.title, anchor=False)
         st.markdown(step.question)
         key = f"{settings['lesson']}-{number}"
         guess = st.radio("Your prediction", step.guesses, None, key=key, persist_state="session")
-        with st.container(horizontal=True, vertical_alignment="center"):
-            site.link(step.page, "Check it in the lab", step.query)
-            st.markdown(step.look_at, width="stretch")
+        st.markdown(f"**In the lab:** {step.look_at}")
+        site.link(step.page, "Check it in the lab", step.query)
         with st.expander("The explanation", key=f"explanation-{key}"):
-            answer = step.guesses[step.answer]
-            st.markdown(f"{'As you predicted: ' if guess == answer else ''}**{answer}.**")
+            st.markdown(step.verdict(guess))
             st.markdown(step.explanation)
         with st.container(horizontal=True):
             st.button("Previous", disabled=number == 1, on_click=go_to, args=(number - 1,))
-            is_last = number == len(chosen.steps)
-            st.button("Next", type="primary", disabled=is_last, on_click=go_to, args=(number + 1,))
+            label, changes = onward(settings["lesson"], number)
+            st.button(label, "onward", type="primary", on_click=settings.update, kwargs=changes)
 
 
 lesson()

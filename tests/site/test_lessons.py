@@ -2,7 +2,9 @@
 
 import re
 
+import numpy as np
 import pytest
+from scipy import stats
 
 import core
 from tests.site import lab_results as lab
@@ -24,6 +26,7 @@ def moment(values, name, column="value"):
 def small_networks(v):
     gap = moment(v, "M1") - lab.theory(v).values[0]
     assert gap > 5 * moment(v, "M1", "std_error")
+    assert stats.normaltest(lab.sample(v).u[:, 0]).pvalue < 1e-6
     return [moment(v, "M1"), moment(v, "M1", "std_error"), lab.theory(v).values[0]]
 
 
@@ -35,7 +38,7 @@ def two_states(v):
 
 def one_network(v):
     assert core.lyapunov_exponent(network_of(v), seed=v["seed"]) > 0.1
-    return [core.critical_gain(network_of(v))]
+    return [core.critical_gain(network_of(v)), core.stability_loss(network_of(v), v["seed"]).gain]
 
 
 def linear_cell(v):
@@ -44,6 +47,15 @@ def linear_cell(v):
         f"{number:g}" for number in (*step.states[-1], *v["target"][0], *v["x"][0])
     ]
     return [*step.deltas[0], *step.gradients[0][0, :2], step.error, lab.error_after(v)]
+
+
+def too_large_a_step(v):
+    step = lab.first_step(v)
+    # The chart that the student is sent to moves one weight alone: it too must land higher.
+    weights = np.array(v["weights"], dtype=float)
+    weights[0, 0, 0] = step.updated.weights[0][0, 0]
+    assert lab.first_step(v | {"weights": weights}).error > 1.5 * step.error
+    return [step.error, lab.error_after(v)]
 
 
 def vanishing(v):
@@ -62,9 +74,9 @@ def price_per_unit(v):
 def bic_against_aic(v):
     table = lab.study(v).table
     right = (table.k_hat == 3)[table.n == 800].groupby(table.criterion).mean()
-    assert right["BIC"] > 0.9
-    assert right["AIC"] < 0.8
-    return [90, 80]
+    assert right["BIC"] > 0.95
+    assert 0.4 < right["AIC"] < 0.6
+    return [95]
 
 
 def faint_unit(v):
@@ -74,14 +86,14 @@ def faint_unit(v):
 
 CLAIMS = {
     "A low gain": lambda v: [moment(v, "kurtosis")],
-    "A high gain": lambda v: [lab.theory(v).values[-1]],
+    "A high gain": lambda v: [moment(v, "kurtosis")],
     "The threshold": lambda v: [lab.sample(v).u.mean(), moment(v, "M1"), moment(v, "skewness")],
     "How soon it settles": lambda v: [lab.theory(v | {"t_m": t}).values[1] for t in (1, 2, 100)],
     "Small networks": small_networks,
     "Two states": two_states,
     "One network": one_network,
     "One linear cell": linear_cell,
-    "Too large a step": lambda v: [lab.first_step(v).error, lab.error_after(v)],
+    "Too large a step": too_large_a_step,
     "Hidden cells": lambda v: [*lab.first_step(v).deltas[1], *lab.first_step(v).deltas[0]],
     "One small step": lambda v: [lab.first_step(v).error, lab.error_after(v)],
     "Vanishing gradients": vanishing,
@@ -123,3 +135,15 @@ def test_a_student_predicts_checks_and_comes_back(visit):
     lab.page.get_by_text("The explanation").click()
     lab.page.get_by_text("As you predicted: That of x").wait_for()
     assert "step=2" in lab.page.url
+
+
+def test_a_wrong_guess_is_named_and_the_last_step_leads_on_from_the_keyboard(visit):
+    lab = visit("/lessons?step=6")
+    lab.page.get_by_role("button", name="Next").press("Enter")
+    lab.page.get_by_role("heading", name="One network").wait_for()
+    assert lab.page.evaluate("document.activeElement.innerText").startswith("Another lesson")
+    lab.page.get_by_text("It comes to rest").click()
+    lab.settle().page.get_by_text("The explanation").click()
+    lab.page.get_by_text("You predicted “It comes to rest”. In fact: It is chaotic.").wait_for()
+    lab.click("Another lesson").page.get_by_role("heading", name="One linear cell").wait_for()
+    assert lab.page.url.endswith("/lessons?lesson=backpropagation")

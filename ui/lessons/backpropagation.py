@@ -13,21 +13,21 @@ LESSON = Lesson(
             0,
             "backprop",
             {"preset": "widrow_hoff"},
-            "Step to the gradients with the arrow keys.",
+            "Step forward to the gradients, and compare those of the two weights.",
             "Each gradient is the cell's δ, here −3.5, times the weight's input: −7 and −3.5. The "
             "weight that had more say takes more blame. This is the Widrow–Hoff rule, and one step "
             "takes E from 6.125 to 0.98.",
         ),
         Step(
             "Too large a step",
-            "The same cell, with the rate raised to ε = 0.5. What becomes of the error?",
+            "The same cell, with the rate raised to ε = 0.6. What becomes of the error?",
             ["It falls further", "It falls as before", "It rises"],
             2,
             "backprop",
-            {"preset": "widrow_hoff", "rate": 0.5},
+            {"preset": "widrow_hoff", "rate": 0.6},
             "Look at E along the selected weight, and drag the rate.",
             "The gradient gives the slope here, not the distance to the bottom. The step jumps "
-            "over the valley and lands higher on its far side: E goes from 6.125 to 24.5.",
+            "over the valley and lands higher on its far side: E goes from 6.125 to 41.4.",
         ),
         Step(
             "Hidden cells",

@@ -17,8 +17,19 @@ class Step:
     look_at: str
     explanation: str
 
+    def verdict(self, guess: str | None) -> str:
+        answer = self.guesses[self.answer]
+        if guess is None:
+            return f"**{answer}.**"
+        opening = "As you predicted:" if guess == answer else f"You predicted “{guess}”. In fact:"
+        return f"{opening} **{answer}.**"
+
 
 @dataclass(frozen=True)
 class Lesson:
     title: str
     steps: Sequence[Step]
+
+    @property
+    def subject(self) -> str:
+        return self.title.partition(":")[0]

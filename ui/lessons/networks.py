@@ -20,7 +20,8 @@ LESSON = Lesson(
         ),
         Step(
             "A high gain",
-            "Now raise the gain to g = 12. Which law changes its shape?",
+            "Now raise the gain to g = 12. Which law changes its shape: that of the potentials u, "
+            "or that of the activations x?",
             ["That of u", "That of x", "Both"],
             1,
             "ensemble",
@@ -28,7 +29,7 @@ LESSON = Lesson(
             "Pin the result, then drag the gain down and up again.",
             "The potentials are still a sum of many terms, so they stay Gaussian. But the transfer "
             "function is now nearly a step, and sends almost all of them to its two ends. The "
-            "kurtosis of x is 1.07, close to the least possible, which is that of a coin toss.",
+            "kurtosis of x is 1.06, close to the least possible, which is that of a coin toss.",
         ),
         Step(
             "The threshold",
@@ -50,21 +51,22 @@ LESSON = Lesson(
             0,
             "ensemble",
             {"t_m": 1},
-            "Move the measurement time with the arrow keys, and read M2.",
+            "Raise the measurement time one step at a time, and read M2.",
             "In the mean field, M2 is 0.420 after one step, 0.428 after two and 0.429 in the end. "
             "The law forgets its start almost at once, although each network is still moving.",
         ),
         Step(
             "Small networks",
-            "The mean field describes infinitely many neurons. Is it still right with N = 5?",
+            "The mean field describes infinitely many neurons. Is its mean activation M1 still "
+            "right with N = 5?",
             ["Yes, within the errors", "Close, but measurably off", "Not even close"],
             1,
             "ensemble",
             {"theta_bar": 0.2, "n_neurons": 5, "networks": 50_000},
-            "Compare the two columns of the table, in units of the standard error.",
+            "Compare the two values of M1, in units of the standard error. Then look at u.",
             "The simulation gives M1 = 0.376 ± 0.001 and the mean field 0.367. The gap is small, "
             "yet many standard errors wide: a few neurons feed back on their own fixed weights, "
-            "which the theory ignores.",
+            "which the theory ignores. The histogram of u shows more: it is no longer Gaussian.",
         ),
         Step(
             "Two states",
@@ -89,8 +91,9 @@ LESSON = Lesson(
             {"g": 10, "seed": 1},
             "Drag the gain down, and watch the regime and the eigenvalues.",
             "The eigenvalues of the Jacobian fill a disc that grows with the gain. For a large "
-            "network it crosses the unit circle at g = 5.14. Far beyond that, the Lyapunov "
-            "exponent is positive: nearby starts drift apart, while the histograms stand still.",
+            "network it crosses the unit circle at g = 5.14; in this small one, a stray eigenvalue "
+            "is out by g = 3.77. Far beyond that, the Lyapunov exponent is positive: nearby starts "
+            "drift apart, while the histograms stand still.",
         ),
     ],
 )

@@ -50,8 +50,8 @@ LESSON = Lesson(
             0,
             "bic",
             _STUDY,
-            "Compare the two curves of the share of correct choices.",
-            "BIC is right in more than 90% of the samples, and AIC in fewer than 80%. A spare "
+            "In the charts of BIC and AIC, compare the solid curves: the share of right choices.",
+            "BIC is right in more than 95% of the samples, and AIC in about half. A spare "
             "unit always gains a little from the noise, and that gain does not fade with n. Only "
             "a price that grows without limit can outlast it.",
         ),
