@@ -1,13 +1,15 @@
 """The thesis's figures and tables, recomputed by its own protocol."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
 import core
 from core.recurrent.published import PRINTED, PRINTED_NETWORKS
+from ui import site
 from ui.exports import Cell
 from ui.numbers import Measured, Rounded
 from ui.recurrent import figures
@@ -53,26 +55,31 @@ COLUMNS = BY_GAIN + BY_THRESHOLD + BY_TIME  # the slowest last
 @dataclass(frozen=True)
 class Recomputed:
     column: Column
+    sample: core.Sample
     summary: Summary
     comparison: pd.DataFrame | None
 
     def charts(self) -> list[Chart]:
         law = self.summary.experiment.law
-        potentials = figures.u_histogram(self.summary, law)
+        drawn = {"u": figures.u_histogram(self.summary, law)}
         if self.comparison is None:
             note = f"Standard deviation {self.summary.u_spread:.2f}; the text says “about 0.7”."
-            drawn = [replace(potentials, note=note)]
+            drawn["u"] = replace(drawn["u"], note=note)
         else:
-            drawn = [potentials, figures.x_histogram(self.summary, law)]
+            drawn["x"] = figures.x_histogram(self.summary, law)
+        paired = len(drawn) == 2
+        # In large type, two charts and their table fit the screen only side by side.
+        stacked = paired and not site.presenting()
         return [
             replace(
                 chart,
                 key=f"{chart.key}-{self.column.key}",
-                title=f"{chart.title}, {self.column.title}",
-                height=135 if self.comparison is not None else 200,
-                span=12,
+                title=f"{symbol} at {self.column.title}",
+                height=135 if stacked else 170,
+                span=6 if paired and not stacked else 12,
+                paired=paired,
             )
-            for chart in drawn
+            for symbol, chart in drawn.items()
         ]
 
     def tables(self, name: str) -> list[Table]:
@@ -92,27 +99,29 @@ class Recomputed:
                 ["Moment", "Printed", "Ours", "Distance"],
                 rows,
                 marked=[figures.ROW_LABELS.index("Skewness")] if misprinted else [],
-                note="The skewness printed here is likely a misprint: see below."
-                if misprinted
-                else "",
+                note="The skewness printed here is likely a misprint." if misprinted else "",
             )
         ]
 
 
 def recompute_job(seed: int) -> Iterator[Recomputed]:
+    run = cache(Experiment.run)  # the two tables share a column
     for column in COLUMNS:
         experiment = column.experiment(seed)
-        sample = experiment.run()
+        sample = run(experiment)
         comparison = None if column in BY_TIME else core.compare_with_printed(sample)
-        yield Recomputed(column, summarise(experiment, sample, _U_EDGES), comparison)
+        yield Recomputed(column, sample, summarise(experiment, sample, _U_EDGES), comparison)
 
 
-def samples_table(seed: int) -> pd.DataFrame:
-    """The samples behind the tables."""
+def samples_table(results: Iterable[Recomputed]) -> pd.DataFrame:
+    """The samples behind the tables, each once."""
+    samples = {each.sample.net: each.sample for each in results if each.comparison is not None}
     return pd.concat(
-        Column("g", g, theta_bar).experiment(seed).sample_table().assign(g=g, theta_bar=theta_bar)
-        for g, theta_bar in PRINTED
-    ).drop(columns="neuron")
+        pd.DataFrame({"u": sample.u.ravel(), "x": sample.x.ravel()})
+        .reset_index(names="network")
+        .assign(g=net.g, theta_bar=net.theta_bar)
+        for net, sample in samples.items()
+    )
 
 
 def code(seed: int) -> str:

@@ -1,0 +1,32 @@
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import core
+from core.recurrent.published import PRINTED
+from ui.recurrent import published
+
+
+@pytest.mark.parametrize("link", ["/published", "/published?present=1"])
+def test_the_seed_and_the_first_table_fit_a_projector(visit, link):
+    lab = visit(link)
+    for part in (lab.field("seed"), lab.view("table-g-6")):
+        box = part.bounding_box()
+        assert box["y"] + box["height"] <= 768
+
+
+def test_the_download_holds_each_tables_sample_once(visit):
+    lab = visit("/published")
+    rows = lab.download(lab.page.get_by_role("button", name="Download the tables"))
+    samples = pd.read_csv(io.BytesIO(rows)).groupby(["g", "theta_bar"])
+    assert samples.size().to_dict() == dict.fromkeys(PRINTED, 10_000)
+    expected = core.simulate(core.RandomNetwork(g=4, theta_bar=0.2)).x.ravel()
+    np.testing.assert_allclose(samples.get_group((4, 0.2)).x, expected, atol=1e-12)
+
+
+def test_the_download_simulates_nothing_in_the_server(monkeypatch):
+    first = next(published.recompute_job(0))
+    monkeypatch.delattr(core, "simulate")
+    assert published.samples_table([first]).u.tolist() == first.sample.u.ravel().tolist()
