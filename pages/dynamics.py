@@ -11,10 +11,25 @@ from ui.dynamics.fields import DYNAMICS as settings
 from ui.dynamics.fields import PRESETS, without_gain
 from ui.dynamics.framing import frame
 from ui.dynamics.watch import Watch, loss_or_status, portrait_or_status
-from ui.panels import main_panel, panel, refusals
+from ui.panels import main_panel, panel, refusals, rerun_in
 from ui.recurrent.fields import shared_query
 from ui.views import View
 from ui.widget import Event
+
+EQUATIONS = r"""
+A small difference between two states is multiplied at each step by the Jacobian
+$\mathrm{diag}(f_g'(u))\,J$. In a large network its eigenvalues $\lambda$ fill a disc of radius
+$\rho$, the largest Lyapunov exponent is $\ln\rho$, and the critical gain solves $\rho = 1$. The
+mean field gives the Gaussian law of $u$:
+$$
+\rho^2 = \sigma_J^2\,\mathrm{E}\,f_g'(u)^2 \qquad
+\mu(t+1) = \bar J\,\mathrm{E}\,f_g(u) - \bar\theta \qquad
+v(t+1) = \sigma_J^2\,\mathrm{E}\,f_g(u)^2 + \sigma_\theta^2
+$$
+A fixed point gives way when an eigenvalue reaches the unit circle: at +1 in a fold, at −1 in a
+flip, which starts a cycle of period 2, and as a complex pair in a Neimark–Sacker bifurcation, which
+starts a torus.
+"""
 
 layout.header(
     "Dynamics",
@@ -39,10 +54,10 @@ def lab() -> None:
             site.link("ensemble", "The ensemble at these settings", shared_query(settings.at_rest))
     with picture, refusals():
         watch = Watch.of(settings.values)
-        if not (settings.dragging or site.presenting()):
-            studies.follow_diagram(watch.net)  # a head start: it is ready when its panel asks
         now = portrait_or_status(watch, dragging=settings.dragging)
         loss = loss_or_status(watch, Watch.of(settings.at_rest))
+        if not (settings.dragging or site.presenting()):
+            studies.follow_diagram(watch.net)  # a head start: it is ready when its panel asks
         if isinstance(now, str):
             board("network", status=now)
             return
@@ -58,6 +73,17 @@ def lab() -> None:
         )
 
 
+def gives_way(key: str, seconds: float) -> bool:
+    """On arrival, hold a board's jobs for `seconds` of the browser's: the first picture leads."""
+    visit = layout.until_leaving()
+    if key in visit:
+        return False
+    visit[key] = True
+    board(key, status="Simulating…")
+    rerun_in(seconds, even_if_outdated=True)
+    return True
+
+
 def go_there(event: Event) -> None:
     settings.update(**phase_figures.picked(event, settings.values))
 
@@ -65,6 +91,8 @@ def go_there(event: Event) -> None:
 @panel
 def phases() -> None:
     st.header("Where large networks turn chaotic", anchor=False)
+    if gives_way("phases", 0.5):
+        return
     net = Watch.of(settings.at_rest).net
     plane, top = studies.follow_diagram(net), studies.top_gain(net)
     infinite = replace(without_gain(net), n_neurons=2)  # the theory ignores N: share the job
@@ -81,6 +109,8 @@ def phases() -> None:
 @panel
 def sensitivity() -> None:
     st.header("Sensitivity to the start", anchor=False)
+    if gives_way("sensitivity", 0.75):
+        return
     watch = Watch.of(settings.at_rest)
     watch.check_neurons()
     net, seed = watch.net, watch.seed
@@ -99,6 +129,8 @@ def sensitivity() -> None:
 @panel
 def ensemble() -> None:
     st.header("The ensemble against its members", anchor=False)
+    if gives_way("members", 1):
+        return
     watch, t_m = Watch.of(settings.at_rest), settings.at_rest["t_m"]
     members = jobs.follow("settling", studies.settling_job, watch.net, watch.seed)
     any_size = replace(watch.net, n_neurons=2)
@@ -128,23 +160,7 @@ def explanations() -> None:
             "An alternating mean": {"theta_bar": -1, "j_bar": -3},
         },
     )
-    with st.expander("The equations"):
-        st.markdown(
-            r"A small difference between two states is multiplied at each step by the Jacobian "
-            r"$\mathrm{diag}(f_g'(u))\,J$. In a large network its eigenvalues $\lambda$ fill a "
-            r"disc of radius $\rho$, the largest Lyapunov exponent is $\ln\rho$, and the critical "
-            r"gain solves $\rho = 1$. The mean field gives the Gaussian law of $u$:"
-        )
-        st.latex(
-            r"\rho^2 = \sigma_J^2\,\mathrm{E}\,f_g'(u)^2 \qquad "
-            r"\mu(t+1) = \bar J\,\mathrm{E}\,f_g(u) - \bar\theta \qquad "
-            r"v(t+1) = \sigma_J^2\,\mathrm{E}\,f_g(u)^2 + \sigma_\theta^2"
-        )
-        st.markdown(
-            "A fixed point gives way when an eigenvalue reaches the unit circle: at +1 in a fold, "
-            "at −1 in a flip, which starts a cycle of period 2, and as a complex pair in a "
-            "Neimark–Sacker bifurcation, which starts a torus."
-        )
+    layout.equations(EQUATIONS)
     layout.reproduce(studies.code(watch, settings.at_rest["t_m"]))
     if watch.fits:
         part = watch.first_steps()

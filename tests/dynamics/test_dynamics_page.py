@@ -40,6 +40,22 @@ def test_the_presets_show_each_regime_on_one_screen(visit):
         assert 0 < box["y"] < box["y"] + box["height"] <= 768
 
 
+def test_a_phone_shows_the_sliders_with_two_pictures_and_the_regime(visit):
+    lab = visit("/dynamics?t_m=2", width=390, height=780, has_touch=True)
+    regime = lab.view("regime").locator("tr.marked")
+    for part in (lab.field("g"), lab.view("spectrum"), lab.view("return-map"), regime):
+        box = part.bounding_box()
+        assert 0 < box["y"] < box["y"] + box["height"] <= 780
+
+
+def test_a_network_at_rest_is_drawn_once_for_its_glance_and_its_whole_run(visit):
+    lab = visit("/dynamics?g=2&t_m=2")
+    lab.page.evaluate(COUNT_REDRAWS)
+    assert "From t = 5,000 to 10,000" in lab.set("g", 2.345).view("regime").inner_text()
+    drawn = dict.fromkeys(("spectrum", "return-map", "activity", "traces"), 1)
+    assert lab.page.evaluate("redraws") == drawn
+
+
 def test_a_drag_redraws_the_network_and_nothing_slow(visit):
     lab = visit("/dynamics")
     lost_at = shown(lab)["Stability lost at g"]

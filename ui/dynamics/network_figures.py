@@ -27,7 +27,7 @@ from ui.views import (
     points,
 )
 
-_CIRCLE = np.exp(2j * np.pi * np.linspace(0, 1, 73))
+_CIRCLE = np.exp(2j * np.pi * np.linspace(0, 1, 73)).astype(np.complex64)
 _FINEST_ERROR = 1e-4
 
 
@@ -71,7 +71,8 @@ def traces(now: Portrait, neurons: Array) -> Chart:
 
 
 def return_map(now: Portrait, limits: Limits) -> Chart:
-    pairs = np.column_stack([now.last_means[:-1], now.last_means[1:]])
+    means = now.last_means.astype(np.float32)
+    pairs = np.column_stack([means[:-1], means[1:]])
     period = now.regime.period
     m, after = (pairs[-period:] if period else pairs).T
     data = [
@@ -79,15 +80,17 @@ def return_map(now: Portrait, limits: Limits) -> Chart:
         points(m, after, SIMULATION, "simulation", size=7 if period else 3),
     ]
     layout = {
-        "xaxis": axis("m(t)", limits, nticks=4),
+        "xaxis": axis("mean activity m(t)", limits, nticks=4),
         "yaxis": axis("m(t + 1)", limits, nticks=4),
         "margin": {"l": 62},
     }
-    return Chart("return-map", "Return map of the mean", data, layout, _height(290), span=4)
+    return Chart("return-map", "Return map", data, layout, _height(290), span=4, paired=True)
 
 
 def spectrum(now: Portrait, end: float) -> Chart:
-    eigenvalues, radius = now.spectrum.eigenvalues, now.theory.radius
+    # Rounded and in order, the glance's and the whole run's are often the same, and drawn once.
+    eigenvalues = np.unique(now.spectrum.eigenvalues.round(4) + 0j).astype(np.complex64)
+    radius = now.theory.radius
     data = [line(_CIRCLE.real, _CIRCLE.imag, TEXT, "|λ| = 1", width=1)]
     if radius is not None:
         disc = radius * _CIRCLE
@@ -100,7 +103,8 @@ def spectrum(now: Portrait, end: float) -> Chart:
         "yaxis": axis("imaginary part", (-end, end), scaleanchor="x"),
     }
     where = "a fixed point" if now.spectrum.at_fixed_point else "the last step"
-    return Chart("spectrum", f"Jacobian at {where}", data, layout, _height(290), span=4)
+    title = f"Jacobian at {where}"
+    return Chart("spectrum", title, data, layout, _height(290), span=4, paired=True)
 
 
 def shading(shades: Array, x: Array, y: Array) -> Spec:
@@ -122,7 +126,8 @@ def gain_mark(g: float) -> Spec:
 
 
 def _times(now: Portrait) -> Array:
-    return np.arange(-len(now.last_states), 0) + now.watch.steps + 1
+    """Counted back from the end, so that the axis is the same for a glance and a whole run."""
+    return np.arange(1 - len(now.last_states), 1, dtype=np.float32)
 
 
 def _exponent(value: float, error: float) -> Cell:
@@ -145,7 +150,7 @@ def _loss_rows(loss: core.StabilityLoss | str | None) -> list[list[Cell]]:
 
 
 def _time_axis(times: Array) -> Spec:
-    return axis("time t", (times[0], times[-1]), tickformat=",d")
+    return axis("time, from the end of the run", (times[0], times[-1]))
 
 
 def _height(usual: int) -> int:

@@ -107,7 +107,9 @@ def gaps(found: Sequence[dict[str, float]], t_m: int) -> Chart:
     sizes, data = [row["N"] for row in found], []
     for name, colour in _MOMENTS.items():
         values, errors = ([row[name + end] for row in found] for end in ("_gap", "_error"))
-        data.append(points(sizes, values, colour, name, errors))
+        # The two gaps are often equal: a ring leaves the dot inside it in sight.
+        style = {"symbol": "circle-open", "size": 10} if name == "M2" else {}
+        data.append(points(sizes, values, colour, name, errors, **style))
     ends = np.log10([SIZES[0], SIZES[-1]]) + np.array([-0.15, 0.25])
     layout = {
         "xaxis": axis("neurons N", ends, type="log", tickvals=SIZES[::2], tickformat=",d"),

@@ -20,9 +20,9 @@ from ui.recurrent.fields import network_of
 
 GLANCE_STEPS = 1000
 LIVE_NEURONS = 128  # a glance at more would keep other visitors waiting
-_SHOWN_STEPS = 80
-_MOST_RETURNS = 1200
-_GLANCE_RETURNS = 250
+_SHOWN_STEPS = 60
+# Points of the return map, each of which costs the browser. A closed curve needs the most.
+_GLANCE_RETURNS, _RETURNS, _TORUS_RETURNS = 200, 600, 1200
 _MOST_VALUES_TO_DOWNLOAD = 250_000
 
 
@@ -84,7 +84,9 @@ class Portrait:
 
 def portray(watch: Watch) -> Portrait:
     run = watch.run()
-    returns = _GLANCE_RETURNS if watch.steps == GLANCE_STEPS else _MOST_RETURNS
+    returns = _TORUS_RETURNS if run.regime.name == "torus" else _RETURNS
+    if watch.steps == GLANCE_STEPS:
+        returns = _GLANCE_RETURNS
     return Portrait(
         watch,
         run.regime,
