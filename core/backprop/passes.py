@@ -100,7 +100,8 @@ class Passes:
         else:
             delta *= self._output.slope(y) if self._is_squared else self._steepness
         for w, above, delta, slope, y in self._downward:
-            np.multiply(w.dot(above), slope(y), delta)
+            w.dot(above, delta)
+            delta *= slope(y)
         for delta, below, gradient in self._products:
             delta.dot(below, gradient)
 
