@@ -42,7 +42,7 @@ class Diagram:
         self, shape: Sequence[int], height: int, widest_pitch: int, margins: tuple[float, float]
     ) -> None:
         self.shape, self.height = shape, height
-        self.least_width = max(sum(margins) + 4.4 * (len(shape) - 1), 30)
+        self.least_width = max(sum(margins) + 4.4 * (len(shape) - 1), 26)
         left, right = (1000 * margin / self.least_width for margin in margins)
         self.xs = np.linspace(left, 1000 - right, len(shape)).round().astype(int)
         top, bottom = 16, height - 22

@@ -13,15 +13,17 @@ export function create() {
     if (!text) return;
     tip.textContent = text;
     tip.style.left = `${Math.max(0, Math.min(pointer.x + 12, innerWidth - tip.offsetWidth - 4))}px`;
-    tip.style.top = `${pointer.y + 16}px`;
+    tip.style.top = `${pointer.y + (pointer.isFinger ? -28 - tip.offsetHeight : 16)}px`;
   }
 
-  function move({ target, clientX: x, clientY: y }) {
-    pointer = target.closest?.(".network") ? { x, y } : null;
+  function move({ type, target, pointerType, clientX: x, clientY: y }) {
+    // A finger that goes on to scroll the page is cancelled, and points at nothing.
+    const isPointing = type !== "pointercancel" && target.closest?.(".network");
+    pointer = isPointing ? { x, y, isFinger: pointerType === "touch" } : null;
     show();
   }
 
-  const listeners = Object.entries({ pointermove: move, pointerdown: move, "frame-shown": show, scroll: show });
+  const listeners = Object.entries({ pointermove: move, pointerdown: move, pointercancel: move, "frame-shown": show, scroll: show });
   listeners.forEach(([type, listener]) => addEventListener(type, listener, true));
   return {
     update() {},
