@@ -2,6 +2,7 @@
 
 import random
 from contextlib import suppress
+from dataclasses import replace
 
 import joblib
 import streamlit as st
@@ -21,7 +22,7 @@ from ui.widget import Event
 
 layout.header(
     "One step",
-    "Press → to follow the signal forward and the error back; click an edge for its blame.",
+    "Press → or “cell ›” to follow the signal forward and the error back; pick an edge to blame.",
     settings,
 )
 
@@ -32,6 +33,59 @@ def select_weight(event: Event) -> None:
 
 def draw_weights() -> None:
     settings.update(weights=random_layers(settings["shape"], random.getrandbits(32)))
+
+
+def show_walk() -> None:
+    run = visit.follow()
+    walk, outline = run.walk, run.outline
+    player(
+        "backprop",
+        "Move",
+        run.frames.__getitem__,
+        ready=len(run.frames),
+        total=run.total,
+        run=visit.run_name(),
+        look=joblib.hash(walk),
+        fps=1,
+        strides=STRIDES,
+        on_stop=visit.extend,
+    )
+    number = visit.step_number(walk, outline)
+    with st.container(key="run-notices"):
+        for text in filter(None, (walk.notice, outline.stopped)):
+            notice(text)
+        if number + 1 == walk.most_steps:
+            notice("This is the last step shown for this network: “Training” goes on.", "info")
+    step = outline.steps[number]
+    place = figures.nearest_place(walk.mlp, settings["weight"])
+    blame = core.Blame(step, *place)
+    dragged = replace(step.mlp, steepness=settings["steepness"])
+    live = core.Blame(walk.step(dragged, number, settings["rate"]), *place)
+    board(
+        "backprop",
+        Markup("network", "", "", is_figure=True, span=8),
+        figures.error_along(live, blame),
+        Markup("formula", "", "", span=8),
+        figures.error_curve(outline),
+        figures.blame_chain(blame, number, walk.digits),
+        status=run.status,
+        on_pick=select_weight,
+    )
+    widgets.hover_text()
+
+
+def show_sigmoid() -> None:
+    st.header("From the sigmoid to the Heaviside step", anchor=False)
+    controls, picture = st.container(key="sigmoid").columns([1, 3.6], gap="medium")
+    with controls:
+        settings.controls("steepness")
+        st.caption(
+            "The step has no slope to descend, so it is smoothed. As k grows the sigmoid nears it "
+            "again, and only sums close to 0 still pass a gradient. The sigmoid cells above use "
+            "this k too."
+        )
+    with picture:
+        board("sigmoid", *figures.sigmoid_charts(settings["steepness"]))
 
 
 @main_panel
@@ -45,57 +99,10 @@ def lab() -> None:
         if site.chosen_controls() is None:
             st.button("Draw random weights", icon=":material/casino:", on_click=draw_weights)
     with picture, refusals():
-        run = visit.follow()
-        walk, outline = run.walk, run.outline
-        player(
-            "backprop",
-            "Move",
-            run.frames.__getitem__,
-            ready=len(run.frames),
-            total=run.total,
-            run=visit.run_name(),
-            look=joblib.hash(walk),
-            fps=1,
-            strides=STRIDES,
-            on_stop=visit.extend,
-        )
-        if outline is None:
-            board("backprop", status=run.status)
-            return
-        number = visit.step_number(walk, outline)
-        with st.container(key="run-notices"):
-            for text in filter(None, (walk.notice, outline.stopped)):
-                notice(text)
-            if number + 1 == walk.most_steps:
-                notice("This is the last step shown for this network: “Training” goes on.", "info")
-        step = outline.steps[number]
-        place = figures.nearest_place(walk.mlp, settings["weight"])
-        blame = core.Blame(step, *place)
-        live = core.Blame(walk.step(step.mlp, number, settings["rate"]), *place)
-        board(
-            "backprop",
-            Markup("network", "", "", is_figure=True, span=8),
-            figures.error_along(live, blame),
-            Markup("formula", "", "", span=8),
-            figures.error_curve(outline),
-            figures.blame_chain(blame, number, walk.digits),
-            on_pick=select_weight,
-        )
-        widgets.hover_text()
-
-
-@panel
-def sigmoid() -> None:
-    st.header("From the sigmoid to the Heaviside step", anchor=False)
-    controls, picture = st.columns([1, 3.6], gap="medium")
-    with controls:
-        settings.controls("steepness")
-        st.caption(
-            "The step has no slope to descend, so it is smoothed. As k grows the sigmoid nears it "
-            "again, and only sums close to 0 still pass a gradient. This k is the network's."
-        )
-    with picture:
-        board("sigmoid", *figures.sigmoid_charts(settings["steepness"]))
+        show_walk()
+    # The network and the sigmoid share k: in a panel of its own, either would lag behind the other.
+    if not site.presenting():
+        show_sigmoid()
 
 
 def show_step(walk: Walk, outline: Outline) -> None:
@@ -124,11 +131,9 @@ def take_away() -> None:
     )
     with suppress(core.InputError):  # the main panel gives the reason
         run = visit.follow()
-        if run.outline is not None:
-            show_step(run.walk, run.outline)
+        show_step(run.walk, run.outline)
     network_files.load_button("backprop-network", core.MLP, visit.load)
 
 
 lab()
-sigmoid()
 take_away()

@@ -105,7 +105,7 @@ def lab() -> None:
             return
         last = snapshots[-1].epoch if run.diverged else run.epochs[-1]
         look = settings["show_test"], settings["sharp"], site.presenting()
-        board("training", *figures.views(scene, snapshots, last, *look))
+        board("training", *figures.views(scene, snapshots, last, *look), status=run.status)
         widgets.hover_text()
 
 
@@ -138,12 +138,7 @@ def take_away() -> None:
             "No hidden layer, the right inputs": {"hidden": "", "features": "squares"},
             "Overfitting": {"n": 100, "noise": 0.4, "hidden": "16,16", "rate": 0.1, "show_test": 1},
             "Vanishing gradients": {"activation": "logistic", "hidden": "4,4,4,4,4,4"},
-            "Divergence": {
-                "dataset": "spiral",
-                "activation": "linear",
-                "rate": 10,
-                "batch_size": 1,
-            },
+            "Divergence": {"dataset": "wave", "hidden": "", "rate": 2.2, "batch_size": 250},
         },
     )
     with suppress(core.InputError):  # the main panel gives the reason

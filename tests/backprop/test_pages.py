@@ -92,11 +92,16 @@ def test_a_weight_is_selected_and_an_edit_keeps_the_place(visit):
 
 def test_the_sigmoid_steepens_during_a_drag(visit):
     visitor = visit("/backprop", height=TALL)
-    slider = visitor.page.locator('.st-key-frame-sigmoid input[type="range"]')
+    slider = visitor.page.locator('.st-key-sigmoid input[type="range"]')
+    axis = "plot => plot.layout.yaxis.range"
+    held = visitor.view("along").locator(".plot").evaluate(axis)
     visitor.drag(slider, 0.1, 0.9, seconds=0.3, release=False)
-    k = float(visitor.settle().page.locator(".st-key-frame-sigmoid input.number").input_value())
+    k = float(visitor.settle().page.locator(".st-key-sigmoid input.number").input_value())
     assert k > 15
     assert max(visitor.traces("slope")[0]["y"]) == pytest.approx(k / 4)
+    xor = core.MLP([[[4, 3.5, -1.5], [3, 3.5, -5]], [[1, -1, 0.5]]], steepness=k)
+    assert visitor.traces("along")[-2]["y"] == pytest.approx([xor.error([1, 1], [0])])
+    assert visitor.view("along").locator(".plot").evaluate(axis) == held
 
 
 def test_the_stepper_is_reproduced_downloaded_saved_and_loaded(visit):
@@ -274,6 +279,42 @@ def test_the_page_fits_a_projector_and_a_phone(visit, link, last_view):
     visitor.page.set_viewport_size({"width": 390, "height": 844})
     main = visitor.settle().page.get_by_test_id("stMain")
     assert main.evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def rows_of(locator):
+    """How many of the elements are on each line, from the top."""
+    tops = locator.evaluate_all("all => all.map(each => each.getBoundingClientRect().top)")
+    return np.unique(np.round(tops), return_counts=True)[1].tolist()
+
+
+def test_on_a_phone_the_steps_and_the_phases_each_keep_to_one_row(visit):
+    page = visit("/backprop", width=390, height=844, has_touch=True).page
+    assert rows_of(page.locator(".player button")) == [2, 6]
+    assert rows_of(page.locator(".phases li")) == [7]
+
+
+def test_a_tip_clears_the_finger_and_goes_when_the_page_scrolls(visit):
+    page = visit("/backprop", width=390, height=844, has_touch=True).page
+    cell, tip = page.locator(".network .cell").first, page.locator(".network-tip")
+    cell.tap(force=True)  # its number lies over it
+    assert tip.bounding_box()["y"] < cell.bounding_box()["y"]
+    cell.dispatch_event("pointercancel")
+    assert tip.is_hidden()
+
+
+def test_large_type_leaves_no_button_or_formula_astray(visit):
+    page = visit("/training?present=1&epochs=5").page
+    assert rows_of(page.locator(".st-key-backprop-actions-resize button")) == [4]
+    page = scrub(visit("/backprop?present=1&shape=2-8-8-1"), 38).page
+    assert rows_of(page.locator(".maths.move .worked")) == [2, 2, 2, 2, 1]
+
+
+def test_the_example_of_divergence_can_be_watched(visit):
+    visitor = visit("/training?epochs=5", height=TALL, **PAUSED).click("Divergence", "link")
+    errors = scrub(visitor, 1000).traces("learning")[0]["y"]
+    assert "Training diverged" in visitor.text()
+    assert len(errors) > 20
+    assert (np.diff(errors) > 0).all()
 
 
 def test_each_inspection_starts_at_its_first_step_and_back_returns_to_the_run(visit):

@@ -51,6 +51,16 @@ def own_table(inputs, task, rows=500, names="abcdefgh"):
     return OwnTable("table.csv", table, "key", "")
 
 
+@pytest.mark.parametrize(
+    ("dataset", "names"),
+    [("circle", ["class = 0", "class = 1"]), ("iris", ["setosa", "versicolor", "virginica"])],
+)
+def test_the_legend_says_what_a_numbered_class_is(dataset, names):
+    scene, snapshots, _ = run(setup_of(dataset=dataset, epochs=1))
+    chart = figures.views(scene, snapshots, 1, show_test=False, sharp=False)[1]
+    assert [trace["name"] for trace in chart.data[1:]] == names
+
+
 @pytest.mark.parametrize("dataset", DATASETS)
 def test_every_data_set_is_learnt_with_the_settings_it_comes_with(dataset):
     _, snapshots, diverged = run(setup_of(dataset=dataset, every=500))

@@ -103,6 +103,15 @@ def test_too_large_a_rate_is_seen_to_overshoot(rate, verdict):
         walk_of({"preset": "widrow_hoff", "rate": rate}).outline(1).steps[0], 0, 0, 0
     )
     assert figures.error_along(blame, blame).note.startswith(verdict)
+    assert ("changes by +" in figures.error_along(blame, blame).note) == (verdict == "Overshoots")
+
+
+@pytest.mark.parametrize(
+    "link", [{"activation": "tanh", "loss": "cross_entropy"}, {"output_activation": "softmax"}]
+)
+def test_an_impossible_output_names_the_control_to_change(link):
+    with pytest.raises(ValueError, match=r"“Output”.*“More settings”"):
+        walk_of(link)
 
 
 @pytest.mark.filterwarnings("error")

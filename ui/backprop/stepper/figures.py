@@ -64,7 +64,8 @@ def error_along(blame: core.Blame, resting: core.Blame) -> Chart:
     with np.errstate(all="ignore"):
         whole_step = step.updated.error(step.states[0], step.target, step.loss)
 
-    finite = np.append(errors[np.isfinite(errors)], before)
+    at_rest = resting.errors_at(values)
+    finite = np.append(at_rest[np.isfinite(at_rest)], resting.step.error)
     low, high = finite.min(), finite.max()
     margin = 0.15 * (high - low) if high - low > 1e-9 * high else 0.1 * (high or 1)
     digits = max(math.ceil(math.log10(high / margin + 1)) + 1, 3)  # enough to tell the ticks apart
@@ -85,8 +86,8 @@ def error_along(blame: core.Blame, resting: core.Blame) -> Chart:
         },
         height=225,
         span=4,
-        note=f"{verdict}: E changes by {significant(after - before, 3)} with this weight alone, "
-        f"and by {significant(whole_step - before, 3)} with all.",
+        note=f"{verdict}: E changes by {_signed(after - before)} with this weight alone, "
+        f"and by {_signed(whole_step - before)} with all.",
     )
 
 
@@ -172,6 +173,10 @@ def sigmoid_charts(steepness: float) -> list[Chart]:
             span=6,
         ),
     ]
+
+
+def _signed(change: float) -> str:
+    return ("+" if 0 < change < math.inf else "") + significant(change, 3)
 
 
 def _place(blame: core.Blame) -> Place:

@@ -31,6 +31,10 @@ def random_layers(shape: Sequence[int], seed: int = 0) -> Layers:
     return to_layers([layer.round(2) for layer in MLP.random(shape, seed=seed).weights])
 
 
+def _shape_of(layers: Layers) -> tuple[int, ...]:
+    return MLP(list(map(np.array, layers))).shape
+
+
 def _read_number(word: str) -> float:
     try:
         return limits.PAGE_NUMBER.check("", float(word.replace("−", "-")))
@@ -60,7 +64,7 @@ def _read_examples(text: str) -> Rows:
 
 def _read_weights(text: str) -> Layers:
     layers = tuple(_read_rows(line) for line in re.split(r"[\n|]", text) if line.strip())
-    fields.check_shape(MLP(list(map(np.array, layers))).shape)
+    fields.check_shape(_shape_of(layers))
     return layers
 
 
@@ -80,13 +84,13 @@ class _Shape(Text):
 
 class _Weights(Text):
     def implies(self, value: Layers) -> Mapping[str, Any]:
-        return {"shape": (len(value[0][0]) - 1, *map(len, value))}
+        return {"shape": _shape_of(value)}
 
 
 def _preset(weights: str, x: str, target: str, rate: float, **more: Any) -> Values:
     layers = _read_weights(weights)
     return {
-        "shape": (len(layers[0][0]) - 1, *map(len, layers)),
+        "shape": _shape_of(layers),
         "weights": layers,
         "x": _read_rows(x),
         "target": _read_rows(target),

@@ -8,6 +8,7 @@ import streamlit as st
 import core
 from ui import jobs
 from ui.backprop import fields
+from ui.backprop.opening import queue_status, with_opening
 from ui.backprop.stepper.frames import frames_job
 from ui.backprop.stepper.settings import SETTINGS, values_for
 from ui.backprop.stepper.walk import Outline, Walk, moves_of
@@ -19,7 +20,7 @@ class Visit:
     """What has been computed so far, of `total` frames."""
 
     walk: Walk
-    outline: Outline | None
+    outline: Outline
     frames: list[Frame]
     total: int
     status: str
@@ -34,11 +35,12 @@ def follow() -> Visit:
     walk = Walk.of(SETTINGS.at_rest)
     length = _length(walk)
     is_own = SETTINGS.at_rest["preset"] == "own"  # from the visitor's file or table
-    progress = jobs.follow("backprop", frames_job, walk, length, private=is_own, wait=0.1)
-    outline = cast(Outline | None, next(iter(progress.items), None))
-    frames = cast(list[Frame], progress.items[1:])
+    progress = jobs.follow("backprop", frames_job, walk, length, private=is_own)
+    # The outline, and the frames up to the one on screen.
+    items = with_opening(progress, frames_job(walk, length), position_of("backprop") + 2)
+    outline, frames = cast(Outline, items[0]), cast(list[Frame], items[1:])
     total = len(frames) if progress.done else length * len(moves_of(walk.mlp.shape))
-    return Visit(walk, outline, frames, total, progress.status("Computing"))
+    return Visit(walk, outline, frames, total, queue_status(progress))
 
 
 def step_number(walk: Walk, outline: Outline) -> int:

@@ -10,6 +10,7 @@ import pandas as pd
 import core
 from core.arrays import Array
 from core.backprop.training import RUNAWAY
+from core.limits import InputError
 from ui.backprop.diagram import MOST_SEPARATE_EDGES
 from ui.backprop.stepper.settings import Rows
 from ui.settings import Values
@@ -74,6 +75,7 @@ class Walk:
     def of(cls, values: Values) -> "Walk":
         output = values["output_activation"].replace("same", "")
         weights = list(map(np.array, values["weights"]))
+        _check_output(output or values["activation"], len(weights[-1]), values["loss"])
         mlp = core.MLP(weights, values["activation"], output, values["steepness"])
         # Shape, inputs and targets are edited one at a time, so they may disagree for a while.
         count = len(values["x"])
@@ -150,6 +152,17 @@ def steps_table(steps: list[core.Step]) -> pd.DataFrame:
     ]
     columns = ["step", "error", "layer", "cell", "source", "weight", "gradient", "updated"]
     return pd.DataFrame(rows, columns=columns)
+
+
+def _check_output(output: str, cells: int, loss: str) -> None:
+    """`core` refuses these too, but by their Python names, and the controls to mend are folded."""
+    mend = "under “More settings”."
+    if output == "softmax" and cells < 2:
+        raise InputError(f"Softmax needs two outputs or more. Change the shape, or “Output” {mend}")
+    if loss == "cross_entropy" and output not in ("logistic", "softmax"):
+        raise InputError(
+            f"Cross-entropy needs a sigmoid or softmax output. Change “Output” or “Error E” {mend}"
+        )
 
 
 def _resized(rows: Rows, count: int, width: int) -> Array:

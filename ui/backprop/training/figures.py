@@ -32,7 +32,7 @@ def views(
     errors = _curves([snapshot.errors[: 1 + bool(len(scene.test))] for snapshot in snapshots])
     sizes = _curves([snapshot.gradient_sizes for snapshot in snapshots])
     names = [*(f"Layer {number}" for number in range(1, len(sizes))), "Output"]
-    across = {"xaxis": axis("Epoch", (0, max(last_epoch, 1)))}
+    across = {"xaxis": axis("Epoch", (0, max(last_epoch, 1))), "margin": {"l": 58}}
     return [
         Markup("units", "", "", is_figure=True, span=7),
         fit_chart(scene, show_test, sharp, height=245 if large_type else 310),

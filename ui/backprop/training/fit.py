@@ -117,7 +117,7 @@ def fit_chart(scene: Scene, show_test: bool, sharp: bool, height: int) -> Chart:
             for index, label in enumerate(scene.classes):
                 dots = _dots(rows[rows[:, 2] == index], _colour(index, len(scene.classes)), outline)
                 dots["marker"]["symbol"] = _SYMBOLS[index % len(_SYMBOLS)]
-                data.append(dots | {"name": plain(label[:20]) * (name == "Train")})
+                data.append(dots | {"name": _class_name(scene, label) * (name == "Train")})
     elif scene.kind == "surface":
         low, high = scene.target_limits
         shading = {"zmin": low, "zmax": high, "colorscale": _DIVERGING, "showscale": True}
@@ -145,6 +145,11 @@ def fit_chart(scene: Scene, show_test: bool, sharp: bool, height: int) -> Chart:
     has_legend = scene.kind in ("curve", "agreement")
     note = scene.note + " Test points have a heavy outline." * (show_test and not has_legend)
     return Chart("fit", "", data, layout, height=height, span=5, note=note.strip())
+
+
+def _class_name(scene: Scene, label: str) -> str:
+    """A bare "0" or "1" in a legend would not say what it is."""
+    return plain(f"{scene.target_name[:20]} = " * label.isdigit() + label[:20])
 
 
 def _colour(index: int, classes: int) -> str:

@@ -9,6 +9,7 @@ import core
 from core.backprop import limits
 from ui import jobs, own_table
 from ui.backprop import fields
+from ui.backprop.opening import queue_status, with_opening
 from ui.backprop.training.fit import Scene
 from ui.backprop.training.job import Snapshot, training_job
 from ui.backprop.training.settings import SETTINGS
@@ -29,12 +30,13 @@ class Visit:
     scene: Scene | None
     snapshots: list[Snapshot]
     diverged: str
+    done: bool
     status: str
     start: int
 
     @property
     def total(self) -> int:
-        return len(self.epochs if self.status else self.snapshots)
+        return len(self.snapshots if self.done else self.epochs)
 
     def at(self, position: int) -> Snapshot:
         return self.snapshots[min(position, len(self.snapshots) - 1)]
@@ -73,11 +75,12 @@ def follow() -> Visit:
         key=key,
         private=setup.is_private,
         long=epochs[-1] * setup.seconds_per_epoch() > _LONG_SECONDS,
-        wait=0.15,
     )
+    items = progress.items
     if progress.done:
         further.known = []
-    items = progress.items
+    elif setup.table is None and not further.epoch:  # a table may be too large to prepare here
+        items = with_opening(progress, training_job(setup), wanted=1)
     return Visit(
         setup,
         key,
@@ -85,7 +88,8 @@ def follow() -> Visit:
         scene=items[0].scene if items else None,
         snapshots=[item.snapshot for item in items if item.snapshot],
         diverged=items[-1].diverged if items else "",
-        status=progress.status("Training"),
+        done=progress.done,
+        status=queue_status(progress) if items else progress.status("Training"),
         start=bisect.bisect_left(epochs, further.epoch),
     )
 
