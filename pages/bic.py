@@ -1,7 +1,5 @@
 """Watch a penalised likelihood find the true number of hidden units as the sample grows."""
 
-import streamlit as st
-
 import core
 from ui import layout, site
 from ui.network_files import load_button
@@ -12,6 +10,20 @@ from ui.selection.experiment import Experiment, remarks
 from ui.selection.fields import BIC as settings
 from ui.selection.running import offering, show_offered
 from ui.selection.teacher_fields import as_edited, edit_button, teacher_controls
+
+EQUATIONS = r"""
+$$
+F_\theta(x) = \beta + \sum_{i=1}^k a_i\,\varphi(b_i + w_i^\top x) \qquad
+Y = F_{\theta^0}(X) + N(0, \sigma^2)
+$$
+$$
+T_n(k) = \max_{\theta \in \Theta_k} l_n(\theta) - p_n(k) \qquad \hat k = \arg\max_{k \le M} T_n(k)
+$$
+$l_n$ is the log-likelihood of $n$ points. In $\Theta_k$ every parameter is within the bound and
+every $\|w_i\| \ge \eta$. A network has $D = k(d + 2) + 1$ parameters, and BIC is
+$p_n(k) = \tfrac12 D \ln n$. Each bar hangs from the best likelihood of any $k$ down to $T_n(k)$;
+click one to see its fit. The fits never see the teacher.
+"""
 
 layout.header(
     "Model selection",
@@ -63,21 +75,7 @@ def explanations() -> None:
     )
     show_offered()
     load_button("teacher-file", core.Regressor, use_as_teacher, "Load a network as the teacher")
-    with st.expander("The equations"):
-        st.latex(
-            r"F_\theta(x) = \beta + \sum_{i=1}^k a_i\,\varphi(b_i + w_i^\top x) \qquad "
-            r"Y = F_{\theta^0}(X) + N(0, \sigma^2)"
-        )
-        st.latex(
-            r"T_n(k) = \max_{\theta \in \Theta_k} l_n(\theta) - p_n(k) \qquad "
-            r"\hat k = \arg\max_{k \le M} T_n(k)"
-        )
-        st.markdown(
-            r"$l_n$ is the log-likelihood of $n$ points. In $\Theta_k$ every parameter is within "
-            r"the bound and every $\|w_i\| \ge \eta$. A network has $D = k(d + 2) + 1$ parameters, "
-            r"and BIC is $p_n(k) = \tfrac12 D \ln n$. Each bar hangs from the best likelihood of "
-            r"any $k$ down to $T_n(k)$; click one to see its fit. The fits never see the teacher."
-        )
+    layout.equations(EQUATIONS)
 
 
 lab()

@@ -47,3 +47,13 @@ def test_on_a_phone_each_slider_is_beside_what_it_moves(visit):
     assert span(tabs, player, lab.view("fit"))[1] <= 700
     top, foot = span(lab.view("scores"), lab.field("alpha"), lab.page.locator(".h4-verdict"))
     assert foot - top <= 600
+
+
+@pytest.mark.parametrize(("link", "count"), [("/bic?max_units=3", 2), ("/identifiability", 1)])
+def test_the_equations_are_typeset_only_once_unfolded(visit, link, count):
+    lab = visit(link, height=1400)
+    assert lab.page.locator(".katex").count() == 0
+    lab.page.get_by_text("The equations").click()
+    lab.page.locator(".katex-display").first.wait_for()
+    assert lab.page.locator(".katex-display").count() == count
+    assert lab.page.locator(".katex-error").count() == 0
