@@ -3,7 +3,6 @@
 services:
   neurarium:
     build: .
-    image: neurarium
     ports:
       - "${NEURARIUM_HOST:-127.0.0.1}:8501:8501"
     environment:

@@ -21,7 +21,7 @@ NO_BROWSER = (
     "No browser found. Install Chromium or Chrome (Debian: apt-get install chromium), "
     "or set NEURARIUM_BROWSER to its path."
 )
-_BROWSER_FLAGS = [
+BROWSER_FLAGS = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
     *("--disable-background-networking", "--disable-component-update"),
 ]
@@ -98,7 +98,7 @@ def chromium():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_browser(), args=_BROWSER_FLAGS)
+        browser = playwright.chromium.launch(executable_path=find_browser(), args=BROWSER_FLAGS)
         yield browser
         browser.close()
 

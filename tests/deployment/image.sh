@@ -38,13 +38,20 @@ test ! -e "$root/usr/bin/gcc"
 # There is no network namespace here, so the server is kept to loopback.
 port=$(.venv/bin/python -c "from tests.harness import free_port; print(free_port())")
 variables+=(STREAMLIT_SERVER_ADDRESS=127.0.0.1 "STREAMLIT_SERVER_PORT=$port")
+variables+=("STREAMLIT_SERVER_ALLOWED_HOSTS=localhost 127.0.0.1")  # as compose.yaml gives it
 # The tests compare the server's numbers with their own, so both must use the same BLAS kernels.
 mapfile -t -O "${#variables[@]}" variables < <(env | grep -E '^OPENBLAS_(CORETYPE|L2_SIZE)=')
 # shellcheck disable=SC2016
 inside=(unshare --mount bash -ec '
   mount --bind "$0" "$0"; mount -o remount,bind,ro "$0"
   mount -t tmpfs -o size=16m,mode=1777 tmpfs "$0/tmp"; mount -t proc proc "$0/proc"; mount --rbind /dev "$0/dev"
+  mount -t tmpfs tmpfs "$0/sys"; mkdir -p "$0/sys/fs/cgroup"; echo "${QUOTA:-max} 100000" >"$0/sys/fs/cgroup/cpu.max"
   exec chroot --userspec="$1" "$0" env -i -C /app "${@:2}"' "$root" "$user" "${variables[@]}")
+
+# An engine shows --cpus=1 to the container as this file; here only the file is there.
+threads='from core.threads import usable_cores; from threadpoolctl import threadpool_info
+print(max(usable_cores(), *(pool["num_threads"] for pool in threadpool_info())))'
+test "$(QUOTA=100000 "${inside[@]}" python -c "$threads")" = 1
 
 if "${inside[@]}" sh -c "$health" 2>/dev/null; then echo "Healthy with no server" && exit 1; fi
 "${inside[@]}" "${command[@]}" >"$work/log" 2>&1 &

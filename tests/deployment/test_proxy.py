@@ -66,6 +66,18 @@ def test_a_link_as_long_as_the_largest_network_gets_through(proxy):
         assert answer.status == 200
 
 
+def test_scripts_and_styles_arrive_compressed(proxy, visit):
+    script = "performance.getEntriesByType('resource').map(entry => entry.toJSON())"
+    loaded = visit("/ensemble", url=proxy).page.evaluate(script)
+    large = [
+        entry
+        for entry in loaded
+        if entry["name"].endswith((".js", ".css")) and entry["decodedBodySize"] > 20_000
+    ]
+    assert len(large) >= 3
+    assert all(entry["encodedBodySize"] < entry["decodedBodySize"] / 2 for entry in large)
+
+
 def test_uploads_reach_the_visitors_replica(proxy, visit):
     lab = visit("/your-data", url=proxy)
     rows = "".join(f"{x},{x * x % 17}\n" for x in range(40))
