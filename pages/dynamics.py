@@ -22,9 +22,11 @@ $\mathrm{diag}(f_g'(u))\,J$. In a large network its eigenvalues $\lambda$ fill a
 $\rho$, the largest Lyapunov exponent is $\ln\rho$, and the critical gain solves $\rho = 1$. The
 mean field gives the Gaussian law of $u$:
 $$
-\rho^2 = \sigma_J^2\,\mathrm{E}\,f_g'(u)^2 \qquad
-\mu(t+1) = \bar J\,\mathrm{E}\,f_g(u) - \bar\theta \qquad
-v(t+1) = \sigma_J^2\,\mathrm{E}\,f_g(u)^2 + \sigma_\theta^2
+\begin{aligned}
+\rho^2 &= \sigma_J^2\,\mathrm{E}\,f_g'(u)^2 \\
+\mu(t+1) &= \bar J\,\mathrm{E}\,f_g(u) - \bar\theta \\
+v(t+1) &= \sigma_J^2\,\mathrm{E}\,f_g(u)^2 + \sigma_\theta^2
+\end{aligned}
 $$
 A fixed point gives way when an eigenvalue reaches the unit circle: at +1 in a fold, at −1 in a
 flip, which starts a cycle of period 2, and as a complex pair in a Neimark–Sacker bifurcation, which

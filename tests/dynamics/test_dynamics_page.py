@@ -46,6 +46,24 @@ def test_a_phone_shows_the_sliders_with_two_pictures_and_the_regime(visit):
     for part in (lab.field("g"), lab.view("spectrum"), lab.view("return-map"), regime):
         box = part.bounding_box()
         assert 0 < box["y"] < box["y"] + box["height"] <= 780
+    lab.page.get_by_text("The equations").click()
+    assert lab.page.locator(".katex-display").evaluate("box => box.scrollWidth") <= 390
+
+
+def test_the_first_answer_holds_the_network_and_none_of_the_lower_charts(visit):
+    lab, traffic = visit("/dynamics?t_m=2"), []  # their results are now kept, and could be sent
+
+    def listen(socket):
+        socket.on("framesent", lambda _: traffic.append(b""))
+        socket.on("framereceived", traffic.append)
+
+    lab.page.on("websocket", listen)
+    lab.open("/dynamics?t_m=2")
+    first_answer = b"".join(traffic[1 : traffic.index(b"", 1)])
+    assert b"Every neuron" in first_answer
+    for title in (b"Phases: click", b"Two starts", b"Its members"):
+        assert title not in first_answer
+        assert title in b"".join(traffic)
 
 
 def test_a_network_at_rest_is_drawn_once_for_its_glance_and_its_whole_run(visit):
