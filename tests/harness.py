@@ -113,6 +113,11 @@ class Visitor:
         self.faults = []
         self.page.on("pageerror", lambda error: self.faults.append(f"script error: {error.stack}"))
         self.page.on("request", self._note_request)
+        self.page.on("console", self._note_lost_event)
+
+    def _note_lost_event(self, message):
+        if "different fragmentIds" in message.text:
+            self.faults.append(message.text)
 
     def _note_request(self, request):
         origin = "/".join(self.url.split("/")[:3])

@@ -11,6 +11,12 @@ const styled = new Promise((resolve) => {
   document.head.append(link);
 });
 
+// Streamlit reruns one fragment for all the events of a tick, so each event gets a tick of its own.
+let turn = Promise.resolve();
+function inTurn(action) {
+  turn = turn.then(action).catch(reportError).then(() => new Promise((next) => setTimeout(next)));
+}
+
 class Bridge {
   constructor(parent, module) {
     this.root = parent.appendChild(document.createElement("div"));
@@ -33,7 +39,8 @@ class Bridge {
     this.waiting = null;
     this.root.toggleAttribute("data-busy", Boolean(this.inFlight));
     if (!this.inFlight) return;
-    this.component.setStateValue("event", this.inFlight);
+    const event = this.inFlight;
+    inTurn(() => this.component.setStateValue("event", event));
     this.timer = setTimeout(() => this.resend(), LOST_AFTER_MS);
   }
 
