@@ -11,7 +11,7 @@ SEEDS = (101, 102, 103)  # new to the server, so that nothing is cached
 FIT = '[data-view="fit"] .js-line'
 BARS = '[data-view="scores"] .barlayer path'
 
-# Seconds from entering a seed to a new picture, to the one at the page's n, and to the last fit.
+# Seconds from entering a seed to a new picture, to its final fit, and to the last fit.
 TIME_A_SEED = """async (seed) => {
   const picture = () => [...document.querySelectorAll('[data-view="fit"] .js-line')]
     .map(path => path.getAttribute('d')).join('');
@@ -52,7 +52,7 @@ def main():
             first, at_n, last = (
                 1000 * statistics.median(each) for each in zip(*times, strict=True)
             )
-            detail = f"at the page's n after {at_n:.0f} ms, at every n after {last:.0f} ms"
+            detail = f"final fit after {at_n:.0f} ms, every n after {last:.0f} ms"
             report(f"{teacher}, new seed: first picture", first, "ms", at_most=1000, detail=detail)
             slider = lab.settle().page.get_by_role("slider", name="Sample size n")
             report_drag(lab, f"{teacher}, moving n: redraws", slider, FIT, at_least=15)

@@ -47,8 +47,9 @@ def lab() -> None:
             *("g", "theta_bar", "sigma_j", "t_m"),
             folded=("sigma_theta", "j_bar", "n_neurons", "networks", "seed", "pooled"),
         )
-        label = "Unpin" if pinned else "Pin for comparison"
-        st.button(label, key="pin", icon=":material/keep:", on_click=toggle_pin)
+        if site.offers(*settings.fields):
+            label = "Unpin" if pinned else "Pin for comparison"
+            st.button(label, key="pin", icon=":material/keep:", on_click=toggle_pin)
         if not site.presenting():
             site.link("dynamics", "One network at these settings", shared_query(settings.at_rest))
     with picture, refusals():

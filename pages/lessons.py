@@ -41,6 +41,7 @@ def lesson() -> None:
     chosen, number = LESSONS[settings["lesson"]], settings["step"]
     step = chosen.steps[number - 1]
     site.offer_way_back("lessons", f"Back to step {number}", settings.as_query(settings.values))
+    layout.set_task(step.page, f"**Step {number}.** {step.look_at}")
     contents, reading = layout.controls_and_picture()
     with contents:
         settings.controls("lesson")

@@ -46,7 +46,7 @@ def show_controls() -> None:
     if is_own and (table := own_table.current()):
         for_classes = (table.task if settings["task"] == "auto" else settings["task"]) == "classes"
     settings.controls("dataset", *["task"] * is_own, "activation", "hidden")
-    if "hidden" in (site.chosen_controls() or ["hidden"]):
+    if site.offers("hidden"):
         widgets.actions(
             "resize",
             RESIZING,

@@ -17,17 +17,18 @@ def header(title: str, lead: str, settings: Settings | None = None) -> None:
     arriving = st.session_state.get("page") != title
     st.session_state["page"] = title
     if arriving:
-        st.session_state["until-leaving"] = {}
+        tasks = st.session_state.pop("tasks", {})
+        st.session_state["until-leaving"] = {"task": settings and tasks.get(settings.page)}
     notices = settings.open(arriving=arriving) if settings else []
     fields = settings.fields if settings else {}
     notices += [
         f"The link asks for a control “{name[:40]}”, which this page does not have."
         for name in site.chosen_controls() or ()
-        if name and name not in fields
+        if name not in fields
     ]
     with st.container(horizontal=True, vertical_alignment="center", key="page-header"):
         st.title(title, anchor=False, width="content")
-        st.markdown(lead, width="stretch")
+        st.markdown(until_leaving()["task"] or lead, width="stretch")
         site.way_back(settings.page if settings else None)
         with st.container(width="content"):
             share.button({name: kind.label for name, kind in fields.items()})
@@ -37,6 +38,11 @@ def header(title: str, lead: str, settings: Settings | None = None) -> None:
     with st.container(key="link-notices"):
         for text in notices[:10]:
             notice(text)
+
+
+def set_task(path: str, task: str) -> None:
+    """If the visitor goes next to the page at `path`, it opens with `task` as its sentence."""
+    st.session_state["tasks"] = {path: task}
 
 
 def until_leaving() -> dict[str, Any]:

@@ -44,7 +44,7 @@ _VIEW_PARAMETERS = ("present", "controls")
 def prepare() -> None:
     """Apply the look that every page shares."""
     st.set_page_config(layout="wide", page_icon=Path(__file__).with_name("static") / "icon.svg")
-    mount("theme", "site", {"presenting": presenting()})
+    mount("theme", "site", {"presenting": presenting(), "choosing": chosen_controls() is not None})
 
 
 def presenting() -> bool:
@@ -54,7 +54,13 @@ def presenting() -> bool:
 def chosen_controls() -> list[str] | None:
     """The only controls to show, if the link names some."""
     names = st.query_params.get("controls")
-    return None if names is None else names.split(",")
+    return None if names is None else [name for name in names.split(",") if name]
+
+
+def offers(*names: str) -> bool:
+    """Whether the link lets the visitor see any of these controls."""
+    chosen = chosen_controls()
+    return chosen is None or any(name in chosen for name in names)
 
 
 def view_query() -> dict[str, str]:

@@ -52,7 +52,7 @@ def test_presentation_mode_is_large_and_bare(visit, path):
     visitor = visit(f"{path}?present=1", reduced_motion="reduce")
     assert (
         visitor.page.evaluate("parseFloat(getComputedStyle(document.documentElement).fontSize)")
-        > 16.5
+        > 19
     )
     assert not visitor.page.get_by_role("navigation").is_visible()
     assert not re.search("Reproduce in Python|More settings|Share", visitor.text())
@@ -75,6 +75,11 @@ def test_a_shared_link_shows_only_the_chosen_controls(visit):
         "j_bar"
     ]
     assert student.set("j_bar", 1).page.url.endswith("?g=7&j_bar=1&present=1&controls=j_bar")
+
+
+def test_with_no_controls_the_picture_takes_the_whole_width(visit):
+    board = visit("/ensemble?present=1&controls=").page.locator(".board").bounding_box()
+    assert board["width"] > 1300
 
 
 def test_it_works_inside_another_pages_frame(visit):

@@ -81,8 +81,8 @@ class Experiment:
     def describe(self) -> str:
         read = "all of them read" if self.pooled else "one read in each"
         return (
-            f"{self.networks:,} networks of {self.net.n_neurons:,} neurons, {read} after "
-            f"{self.t_m} steps: {self.values_read:,} values, seed {self.seed}."
+            f"{self.networks:,} networks of {self.net.n_neurons:,} neurons, {read} at "
+            f"t = {self.t_m}: {self.values_read:,} values, seed {self.seed}."
         )
 
     def code(self) -> str:

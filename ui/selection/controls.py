@@ -13,15 +13,9 @@ from ui.selection.hypothesis_figures import MARKS
 from ui.settings import Settings
 
 
-def is_offered(*names: str) -> bool:
-    """Whether the link lets the visitor see any of these controls."""
-    chosen = site.chosen_controls()
-    return chosen is None or any(name in chosen for name in names)
-
-
 def tabs(settings: Settings, name: str, labels: Mapping[Any, str]) -> None:
     """A row of buttons for the setting that decides what the page shows."""
-    if not is_offered(name):
+    if not site.offers(name):
         return
     key = f"tabs-{name}"
     st.session_state[key] = settings[name]
@@ -39,13 +33,13 @@ def tabs(settings: Settings, name: str, labels: Mapping[Any, str]) -> None:
 
 def penalty_controls(settings: Settings, *, menu: bool = True, clauses: bool = True) -> None:
     """The penalty and the clauses of H-4. Without its `menu`, it is the one that c and α define."""
-    if not is_offered("c", "alpha", *["penalty"] * menu):
+    if not site.offers("c", "alpha", *["penalty"] * menu):
         return
     criteria, name = criteria_of(settings.values), settings["penalty"] if menu else FAMILY
     with st.container(key="penalty"):
-        if menu and is_offered("penalty"):
+        if menu and site.offers("penalty"):
             settings.controls("penalty")
-        if is_offered("c", "alpha"):
+        if site.offers("c", "alpha"):
             # Always one line, so that the sliders do not move under the hand that wakes them.
             is_idle = criteria[name] != criteria[FAMILY]
             text = (

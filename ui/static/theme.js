@@ -18,9 +18,9 @@ export function withColours(value) {
 
 export function create(root) {
   return {
-    update({ presenting }) {
+    update({ presenting, choosing }) {
       const [red] = getComputedStyle(root).color.match(/\d+/g);
-      const look = { theme: red > 128 ? "dark" : "light", presenting: String(presenting) };
+      const look = { theme: red > 128 ? "dark" : "light", presenting: String(presenting), choosing: String(choosing) };
       if (Object.entries(look).every(([key, value]) => page.dataset[key] === value)) return;
       Object.assign(page.dataset, look);
       colours.clear();

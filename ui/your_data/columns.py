@@ -54,11 +54,10 @@ def _suggested_inputs(table: core.Table, target: str) -> list[str]:
 def controls(table: core.Table, roles: Roles) -> None:
     """Streamlit's pickers, which can search a thousand names and show them as plain text."""
     names, state = list(table.frame.columns), st.session_state
-    shown = site.chosen_controls() or settings.fields
     state["own-target"], state["own-inputs"] = roles.target, roles.inputs
-    if "target" in shown:
+    if site.offers("target"):
         st.selectbox("Target y", names, key="own-target", on_change=partial(_set_target, names))
-    if "inputs" in shown:
+    if site.offers("inputs"):
         st.multiselect(
             "Inputs x",
             [name for name in names if name != roles.target],

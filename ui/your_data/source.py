@@ -87,7 +87,7 @@ def change_options(changes: dict[str, Any]) -> None:
 
 def controls() -> None:
     settings.controls("table")
-    is_hidden = site.presenting() or "table" not in (site.chosen_controls() or settings.fields)
+    is_hidden = site.presenting() or not site.offers("table")
     if is_hidden and settings["table"] != OWN:  # a link cannot carry a table of one's own
         return
     upload_button("table", "Upload CSV, TSV or Excel", _take, types=_TYPES, megabytes=MAX_MEGABYTES)
