@@ -52,9 +52,9 @@ class ProtocolVisitor:
     async def change(self, name, value):
         """Release a control at `value`; return the seconds until its panel has been redrawn."""
         widget = next(w for w, fields in self._controls() if any(f["name"] == name for f in fields))
-        start, done = time.perf_counter(), asyncio.Event()
-        await self._send(widget, {"edits": {name: str(value)}, "dragging": False}, done)
-        await asyncio.wait_for(done.wait(), TIMEOUT)
+        start = time.perf_counter()
+        answer = await self.send(widget, {"edits": {name: str(value)}, "dragging": False})
+        await asyncio.wait_for(answer.wait(), TIMEOUT)
         return time.perf_counter() - start
 
     async def move_stock_slider(self, value):
@@ -90,12 +90,14 @@ class ProtocolVisitor:
         await asyncio.wait_for(self.finished.wait(), TIMEOUT)
         return time.perf_counter() - start
 
-    async def _send(self, widget, event, done=None):
+    async def send(self, widget, event):
+        """Send a widget's event. The result is set once a rerun that handled it has finished."""
         event["id"] = str(next(self.ids))
         self.states[widget] = {"json_value": json.dumps({"event": event})}
-        if done:
-            self.awaited[widget] = (event["id"], done)
+        answer = asyncio.Event()
+        self.awaited.setdefault(widget, []).append((event["id"], answer))
         await self._rerun(self.widgets[widget][0])
+        return answer
 
     async def _rerun(self, fragment):
         states = [{"id": widget, **value} for widget, value in self.states.items()]
@@ -109,7 +111,7 @@ class ProtocolVisitor:
         async def send():
             await asyncio.sleep(seconds)
             with contextlib.suppress(websockets.ConnectionClosed):
-                await self._send(widget, event)
+                await self.send(widget, event)
 
         self._cancel(errand)
         self.timers[errand] = asyncio.create_task(send())
@@ -130,9 +132,10 @@ class ProtocolVisitor:
                     self._take(message.delta.new_element, message.delta.fragment_id)
                 case "script_finished":
                     self.finished.set()
-                    for widget, (event, done) in self.awaited.items():
-                        if self.widgets[widget][1]["handled"] == event:
-                            done.set()
+                    for widget, answers in self.awaited.items():
+                        handled = int(self.widgets[widget][1]["handled"] or -1)
+                        while answers and int(answers[0][0]) <= handled:
+                            answers.pop(0)[1].set()
 
     def _take(self, element, fragment):
         match element.WhichOneof("type"):

@@ -15,7 +15,7 @@ import streamlit as st
 
 import ui
 from core.threads import serial_blas
-from ui import assets, calculator, uploads
+from ui import assets, calculator, replies, uploads
 from ui.pool import POOL
 
 _M_ARENA_MAX = -8  # from malloc.h
@@ -37,7 +37,8 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
         # Streamlit opens no browser for an st.App. The port accepts visitors once this has yielded.
         threading.Timer(0.3, webbrowser.open, [_address()]).start()
     try:
-        with serial_blas(), uploads.kept_private():  # one thread: visitors fill the cores
+        # BLAS keeps to one thread, since visitors fill the cores.
+        with serial_blas(), uploads.kept_private(), replies.never_dropped():
             yield
     finally:
         POOL.stop()
