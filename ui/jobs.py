@@ -78,7 +78,7 @@ def follow(
         panels.rerun_in(seconds, even_if_outdated=long or private)
     elif not private:
         cancel(slot)  # the pool keeps it, within its budget
-    behind = POOL.ahead_of(job) if state == "queued" else 0
+    behind = POOL.ahead_of(job) if state == "queued" and POOL.is_crowded(job.lane) else 0
     return Progress(job_key, list(job.items), state == "done", behind)
 
 

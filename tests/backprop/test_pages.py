@@ -133,8 +133,12 @@ def test_training_plays_steps_scrubs_and_goes_further(visit):
     assert caption(visitor.click("Previous frame")) == "Epoch 55"
     assert caption(visitor.click("Reset").click("Next frame")) == "Epoch 1"
     assert visitor.traces("learning")[0]["x"] == [0, 1]
-    scrub(visitor, 1000).click("Train further")
-    wait_for_caption(visitor, "Epoch 120")
+    last = int(scrub(visitor, 1000).page.locator(".player").get_attribute("data-position"))
+    visitor.page.evaluate(
+        "shown = [], addEventListener('frame-shown', (e) => shown.push(+e.target.dataset.position))"
+    )
+    wait_for_caption(visitor.click("Train further"), "Epoch 120")
+    assert min(visitor.page.evaluate("shown")) >= last
     assert_training_is_reproduced(visitor)
     assert scrub(visitor, 20).table("results") == at_60
 

@@ -98,8 +98,9 @@ class Player {
     this.range.value = this.position;
     this.root.toggleAttribute("data-loading", this.position >= this.frames.length);
     if (!frame || frame === this.shown) return;
-    // Under a new look, keep the old picture rather than flash an earlier frame.
-    if (this.restyling && this.position >= this.frames.length) return;
+    // Under a new look, or as a run is continued, keep the old picture rather than flash an earlier frame.
+    const isRefilling = this.restyling || this.frames.length <= this.continuedFrom;
+    if (isRefilling && this.position >= this.frames.length) return;
     this.shown = frame;
     const views = parse(frame.views);
     this.overlaid.filter((key) => !(key in views)).forEach((key) => overlay(key, null));
@@ -126,6 +127,7 @@ class Player {
     if (this.frames.length < props.ready) this.send({ run: props.run, has: this.frames.length });
     if (isNewRun) {
       this.position = props.position;
+      this.continuedFrom = old && props.autoplay ? props.position : 0;
       const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
       this.play(props.autoplay && !still, { report: false });
     }
