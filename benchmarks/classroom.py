@@ -134,8 +134,9 @@ def ensemble():
     heading("A class on /ensemble, one change a second each")
     for what, options in (
         ("60 visitors", {}),
+        ("60 at random moments", {"uneven": True}),
         ("60 with the sweeps on screen too", {"on_screen": 3}),
-        ("The same at random moments", {"on_screen": 3, "uneven": True}),
+        ("Both at once", {"on_screen": 3, "uneven": True}),
     ):
         options |= {"names": ENSEMBLE_SLIDERS, "stay": True}
         with harness.serve() as server:

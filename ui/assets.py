@@ -16,12 +16,15 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 STATIC = Path(__file__).with_name("static")
+# Chromium then compiles a script while it downloads, instead of blocking the page to do so later.
+_COMPILE_HINT = b"//# allFunctionsCalledOnLoad\n"
 
 
 @cache
 def _contents() -> dict[str, bytes]:
     contents = {path.name: path.read_bytes() for path in sorted(STATIC.iterdir())}
-    contents["plotly.js"] = files("plotly").joinpath("package_data/plotly.min.js").read_bytes()
+    plotly = files("plotly").joinpath("package_data/plotly.min.js").read_bytes()
+    contents["plotly.js"] = _COMPILE_HINT + plotly
     contents["style.css"] = b"\n".join(
         text for name, text in contents.items() if name.endswith(".css")
     )

@@ -89,16 +89,18 @@ class Card {
     ];
   }
 
-  draw() {
+  draw({ anew = false } = {}) {
     const over = overlays.get(this.view.key);
     const patch = over?.kind === "Patch" ? over : null;
-    this.shown = over?.kind === this.view.kind ? over : this.view;
+    const shown = over?.kind === this.view.kind ? over : this.view;
+    const isCovered = shown === over && shown === this.shown; // by a frame that is drawn already
+    this.shown = shown;
     this.node.style.setProperty("--span", this.view.span);
     this.node.classList.toggle("paired", this.view.paired);
     this.node.classList.toggle("narrow", this.view.span <= 4);
     setLabel(this.title, patch?.title ?? this.shown.title);
     setLabel(this.note, patch?.note ?? this.shown.note);
-    this.content.show(this.shown, patch);
+    if (anew || !isCovered) this.content.show(this.shown, patch);
   }
 
   destroy() {
@@ -113,7 +115,7 @@ export function create(root, send) {
   const status = element("p", { className: "status", role: "status" });
   root.append(status, grid);
   const own = new Map();
-  const redraw = () => own.forEach((card) => card.draw());
+  const redraw = () => own.forEach((card) => card.draw({ anew: true }));
   addEventListener("look-changed", redraw);
 
   function drop(key) {
