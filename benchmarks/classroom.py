@@ -70,10 +70,11 @@ async def attend(
     names=None,
     on_screen=2,
     stock=False,
+    period=1,
     uneven=False,
     stay=False,
 ):
-    """Arrive within five seconds, then move a main slider (or one of `names`) once a second.
+    """Arrive within five seconds, then move a main slider (or one of `names`) every `period`.
 
     `uneven` makes that an average. With `stay`, wait at the end for every panel on screen.
     """
@@ -82,8 +83,10 @@ async def attend(
     try:
         async with ProtocolVisitor(url, on_screen) as visitor:
             await visitor.open(link)
-            moments = sorted(rng.uniform(0, seconds) for _ in range(seconds))
-            for gap in np.diff([0, *moments]) if uneven else [1] * seconds:
+            changed = time.monotonic() - period  # an even visitor starts at once
+            moments = sorted(rng.uniform(0, seconds) for _ in range(seconds // period))
+            for gap in np.diff([0, *moments]) if uneven else [period] * len(moments):
+                await asyncio.sleep(changed + gap - time.monotonic())
                 changed = time.monotonic()
                 controls = [
                     control
@@ -96,7 +99,6 @@ async def attend(
                     control = rng.choice(controls)
                     value = random_value(rng, control)
                     tally.note(page, await visitor.change(control["name"], value))
-                await asyncio.sleep(changed + gap - time.monotonic())
             if stay:
                 assert await visitor.settle(120), "a panel never caught up"
                 tally.catch_ups.append(time.monotonic() - changed)
@@ -130,6 +132,13 @@ def largest_class(url, link, sizes, **options):
     return held
 
 
+def report_class(what, tally, **target):
+    report(f"{what}: p95", tally.p95_ms(), "ms", detail=tally.summary(), **target)
+    report("  in the first 10 s", 1000 * np.percentile(tally.early, 95), "ms", **target)
+    detail = f"longest {max(tally.catch_ups):.1f} s"
+    report("  all in place, after the last change", np.median(tally.catch_ups), "s", detail=detail)
+
+
 def ensemble():
     heading("A class on /ensemble, one change a second each")
     for what, options in (
@@ -141,12 +150,15 @@ def ensemble():
         options |= {"names": ENSEMBLE_SLIDERS, "stay": True}
         with harness.serve() as server:
             tally = one_page_class(server.url, "/ensemble", 60, 40, **options)
-        report(f"{what}: p95", tally.p95_ms(), "ms", at_most=250, detail=tally.summary())
-        report("  in the first 10 s", 1000 * np.percentile(tally.early, 95), "ms", at_most=250)
-        detail = f"longest {max(tally.catch_ups):.1f} s"
-        report(
-            "  other panels after the last change", np.median(tally.catch_ups), "s", detail=detail
-        )
+        report_class(what, tally, at_most=250)
+
+
+def labs():
+    heading("60 visitors on one lab, a change every five seconds on average")
+    for page in ("/dynamics", "/backprop", "/training", "/bic", "/identifiability"):
+        with harness.serve() as server:
+            tally = one_page_class(server.url, page, 60, 40, period=5, uneven=True, stay=True)
+        report_class(page, tally)
 
 
 def largest():
@@ -233,6 +245,6 @@ def soak():
 
 
 if __name__ == "__main__":
-    classes = {run.__name__: run for run in (ensemble, largest, mixed, soak)}
+    classes = {run.__name__: run for run in (ensemble, labs, largest, mixed, soak)}
     for name in sys.argv[1:] or classes:
         classes[name]()

@@ -62,11 +62,7 @@ def _announcing(app: ASGIApp) -> ASGIApp:
 
     async def announcing_app(scope: Scope, receive: Receive, send: Send) -> None:
         async def announce(message: Message) -> None:
-            if (
-                Headers(raw=message.get("headers", []))
-                .get("content-type", "")
-                .startswith("text/html")
-            ):
+            if "text/html" in Headers(raw=message.get("headers", [])).get("content-type", ""):
                 MutableHeaders(scope=message).append("Link", links)
             await send(message)
 
