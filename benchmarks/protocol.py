@@ -155,8 +155,10 @@ class ProtocolVisitor:
         props = data["props"]
         if data["module"] == "player" and props["frames"]:
             has = props["first"] + len(props["frames"])
-            if has < props["ready"]:
-                self._send_later(("frames", component.id), 0.02, {"run": props["run"], "has": has})
+            ahead = has - props["position"] - 1
+            if has < props["ready"] and (props["lead"] is None or ahead <= props["lead"] / 2):
+                event = {"run": props["run"], "has": has, "wants": max(has, props["position"])}
+                self._send_later(("frames", component.id), 0.02, event)
         if data["module"] == "panel":
             self._schedule_panels(component.id, props)
 

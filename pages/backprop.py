@@ -48,6 +48,7 @@ def show_walk() -> None:
         look=joblib.hash(walk),
         fps=1,
         strides=STRIDES,
+        lead=30,  # most of a walk is never looked at, and each change of a setting redraws it all
         on_stop=visit.extend,
     )
     number = visit.step_number(walk, outline)

@@ -32,6 +32,7 @@ class _State:
     look: str
     position: int
     sent: int = 0
+    wanted: int = 0  # the frame that the browser last asked for
 
 
 def position_of(key: str) -> int:
@@ -53,6 +54,7 @@ def player(
     autoplay: bool = False,
     start: int = 0,
     strides: Sequence[str] = ("frame",),
+    lead: int | None = None,
     on_stop: Callable[[int], None] | None = None,
 ) -> int:
     """Draw a slider with play and step buttons, and return the frame at which it last stopped.
@@ -60,19 +62,20 @@ def player(
     `frame(i)` is called once for each i below `ready`; `total` counts those still to come as well.
     A new `run` begins at `start`. A new `look` redraws the frames and keeps the position.
     `strides` names the steps that the buttons and arrow keys take, shortest first.
+    With a `lead`, frames are sent only about so many ahead of the visitor, and not all at once.
     """
     total = max(total or 0, ready)
     state = st.session_state.get(f"playing-{key}")
     if state is None or state.run != run:
         state = st.session_state[f"playing-{key}"] = _State(run, look, start)
     if state.look != look:
-        state.look, state.sent = look, 0
+        state.look, state.sent, state.wanted = look, 0, 0
 
     def on_event(event: Event) -> None:
         if event.get("run") != state.run:
             return
         if "has" in event:
-            state.sent = max(int(event["has"]), 0)
+            state.sent, state.wanted = max(int(event["has"]), 0), int(event["wants"])
         if "position" in event:
             state.position = min(max(int(event["position"]), 0), max(total - 1, 0))
             panels.touch()
@@ -81,7 +84,8 @@ def player(
 
     first, batch, size = min(state.sent, ready), list[tuple[str, int, str]](), 0
     deadline = time.perf_counter() + _SECONDS_PER_BATCH
-    for index in range(first, ready):
+    end = ready if lead is None else min(ready, max(state.position, state.wanted) + lead)
+    for index in range(first, end):
         shown = frame(index)
         views = to_json({name: view.describe() for name, view in shown.views.items()})
         batch.append((shown.label, shown.level, views))
@@ -90,7 +94,7 @@ def player(
             break
     state.sent = max(state.sent, first + len(batch))
 
-    props = {"label": label, "strides": strides, "fps": fps, "autoplay": autoplay}
+    props = {"label": label, "strides": strides, "fps": fps, "autoplay": autoplay, "lead": lead}
     props |= {"run": run, "look": look, "position": state.position}
     props |= {"first": first, "frames": batch, "ready": ready, "total": total}
     mount("player", key, props, on_event)

@@ -127,6 +127,20 @@ def test_the_stepper_is_reproduced_downloaded_saved_and_loaded(visit):
     )
 
 
+def test_a_walk_is_fetched_as_the_visitor_goes(visit):
+    visitor, received = visit("/lessons"), []
+    visitor.page.on("websocket", lambda socket: socket.on("framereceived", received.append))
+    visitor.open("/backprop")
+    assert b"Step 1: example" in b"".join(received)
+    assert b"Step 6: example" not in b"".join(received)
+    assert caption(scrub(visitor, 150)).startswith("Step ")
+    assert visitor.page.locator(".player").get_attribute("data-position") == "150"
+
+    visitor.open("/backprop?shape=2-16-16-1")  # a step has many more moves than are sent at a time
+    for step in (2, 3):
+        assert caption(visitor.click("Next example")) == f"Step {step} · Input"
+
+
 def test_training_plays_steps_scrubs_and_goes_further(visit):
     visitor = wait_for_caption(visit("/training?epochs=60", height=TALL), "Epoch 60")
     at_60 = visitor.table("results")

@@ -92,7 +92,19 @@ class Player {
     this.request = requestAnimationFrame(this.tick);
   };
 
+  // With a lead, ask only when half of it is left, or when the longest stride has nowhere to land.
+  fetch() {
+    const { run, ready, lead, strides } = this.props;
+    const has = this.frames.length;
+    if (this.fetching || has >= ready) return;
+    const ahead = lead === null ? [] : this.frames.slice(this.position + 1);
+    if (ahead.length > lead / 2 && ahead.some(({ level }) => level === strides.length - 1)) return;
+    this.fetching = true;
+    this.send({ run, has, wants: Math.max(has, this.position) });
+  }
+
   show() {
+    this.fetch();
     const frame = this.frames[Math.min(this.position, this.frames.length - 1)];
     this.range.max = Math.max(this.props.total - 1, 0);
     this.range.value = this.position;
@@ -124,7 +136,7 @@ class Player {
     }
     const restyled = !isNewRun && (this.restyling || old.look !== props.look);
     this.restyling = restyled && this.frames.length < props.ready;
-    if (this.frames.length < props.ready) this.send({ run: props.run, has: this.frames.length });
+    this.fetching = false;
     if (isNewRun) {
       this.position = props.position;
       this.continuedFrom = old && props.autoplay ? props.position : 0;
