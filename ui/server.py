@@ -1,10 +1,8 @@
 """What happens when the server starts and stops."""
 
-import ctypes
 import gc
 import importlib
 import pkgutil
-import platform
 import sys
 import threading
 import webbrowser
@@ -15,16 +13,14 @@ import streamlit as st
 
 import ui
 from core.threads import serial_blas
-from ui import assets, calculator, replies, uploads
+from ui import assets, calculator, heap, replies, uploads
 from ui.pool import POOL
-
-_M_ARENA_MAX = -8  # from malloc.h
 
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     """Pay for imports and compression before the first visitor does."""
-    _share_one_heap()
+    heap.keep_small()
     modules = [module.name for module in pkgutil.walk_packages(ui.__path__, "ui.")]
     POOL.start(preload=modules)
     for module in modules:
@@ -43,12 +39,6 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     finally:
         POOL.stop()
         calculator.stop()
-
-
-def _share_one_heap() -> None:
-    """Each rerun has a new thread. With a heap per thread, glibc seldom reuses what they free."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _address() -> str:

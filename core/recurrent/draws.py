@@ -5,6 +5,8 @@ were asked for.
 """
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,6 +30,7 @@ class Draws:
 
 _kept: LRUCache[tuple[int, ...], Draws] = LRUCache(KEPT_BYTES, lambda draws: draws.nbytes)
 _lock = threading.Lock()
+_single_use = threading.Event()
 
 
 def draw_block(seed: int, block: int, shape: tuple[int, int, int], *, keep: bool) -> Draws:
@@ -44,10 +47,20 @@ def draw_block(seed: int, block: int, shape: tuple[int, int, int], *, keep: bool
             xi=rng.standard_normal((networks, n_neurons), np.float32),
             normals=rng.standard_normal(shape, np.float32),
         )
-        if keep:
+        if keep and not _single_use.is_set():
             with _lock:
                 _kept[key] = draws
     return draws
+
+
+@contextmanager
+def single_use() -> Iterator[None]:
+    """Keep no new draws, in any thread, during runs that nothing will repeat."""
+    _single_use.set()
+    try:
+        yield
+    finally:
+        _single_use.clear()
 
 
 def kept_bytes() -> int:

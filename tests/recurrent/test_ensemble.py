@@ -141,3 +141,12 @@ def test_constant_activations_have_no_shape(changes, reason):
 def test_bad_input_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_a_single_use_run_keeps_no_draws_and_gives_the_same_sample():
+    draws.forget_draws()
+    with draws.single_use():
+        once = core.simulate(core.RandomNetwork(), networks=50)
+    assert draws.kept_bytes() == 0
+    assert np.array_equal(core.simulate(core.RandomNetwork(), networks=50).u, once.u)
+    assert draws.kept_bytes() > 0

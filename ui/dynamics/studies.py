@@ -8,6 +8,7 @@ import numpy as np
 import core
 from core.arrays import Array
 from core.limits import SEED
+from core.recurrent import draws
 from core.recurrent.ensemble import Plan
 from core.recurrent.limits import NETWORK
 from ui import jobs
@@ -99,7 +100,8 @@ def settling_networks(net: core.RandomNetwork) -> int:
 
 
 def settling_job(net: core.RandomNetwork, seed: int) -> Iterator[core.Settling]:
-    yield core.settling(net, SETTLING_STEPS, settling_networks(net), seed)
+    with draws.single_use():
+        yield core.settling(net, SETTLING_STEPS, settling_networks(net), seed)
 
 
 def gap_networks(t_m: int) -> dict[int, int]:
@@ -114,7 +116,8 @@ def gap_networks(t_m: int) -> dict[int, int]:
 
 def gap_job(net: core.RandomNetwork, t_m: int, seed: int) -> Iterator[dict[str, float]]:
     for size, networks in gap_networks(t_m).items():
-        gap = core.mean_field_gap(replace(net, n_neurons=size), t_m, networks, seed)
+        with draws.single_use():
+            gap = core.mean_field_gap(replace(net, n_neurons=size), t_m, networks, seed)
         yield {"N": size, "networks": networks} | gap
 
 

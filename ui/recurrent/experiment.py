@@ -11,7 +11,7 @@ import pandas as pd
 import core
 from core.arrays import Array
 from core.limits import InputError
-from core.recurrent import limits
+from core.recurrent import draws, limits
 from core.recurrent.ensemble import Plan
 from ui.recurrent.fields import network_of
 
@@ -132,7 +132,8 @@ def summary_of(experiment: Experiment, u_edges: Array) -> Summary:
 
 
 def summary_job(experiment: Experiment, u_edges: Array) -> Iterator[Summary]:
-    yield summary_of(experiment, u_edges)
+    with draws.single_use():
+        yield summary_of(experiment, u_edges)
 
 
 def _shares(values: Array, edges: Array) -> Array:
