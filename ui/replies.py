@@ -21,12 +21,13 @@ _HANDLER = "_handle_scriptrunner_event_on_event_loop"  # tests/kit/test_replies.
 def never_dropped() -> Iterator[None]:
     """For the life of the server."""
     handle = getattr(AppSession, _HANDLER)
+    # Fast reruns overlap. Otherwise all that a runner says comes before the next one speaks.
+    in_order = not st.get_option("runner.fastReruns")
 
     def handle_late_ones_too(
         session: AppSession, sender: ScriptRunner | None, event: ScriptRunnerEvent, *more: Any
     ) -> None:
-        # Fast reruns overlap. Otherwise all that a runner says comes before the next one speaks.
-        if event != ScriptRunnerEvent.SHUTDOWN and not st.get_option("runner.fastReruns"):
+        if in_order and event != ScriptRunnerEvent.SHUTDOWN:
             sender = session._scriptrunner
         handle(session, sender, event, *more)
 
