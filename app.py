@@ -2,16 +2,18 @@
 
 import streamlit as st
 
-from ui import assets, server, site
+from ui.host import assets, server
+from ui.kit import address
+from ui.site import navigation
 
 
 def main() -> None:
-    site.prepare()
+    navigation.prepare()
     sections = {
         section: [st.Page(page.script, title=page.title, url_path=page.path) for page in pages]
-        for section, pages in site.SECTIONS.items()
+        for section, pages in navigation.SECTIONS.items()
     }
-    st.navigation(sections, position="hidden" if site.presenting() else "top").run()
+    st.navigation(sections, position="hidden" if address.presenting() else "top").run()
 
 
 app = st.App(main, routes=assets.routes(), middleware=assets.middleware(), lifespan=server.lifespan)

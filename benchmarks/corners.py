@@ -12,7 +12,7 @@ from benchmarks.protocol import ProtocolVisitor
 from benchmarks.report import heading, report
 from tests import harness
 from tests.site.lab_results import SETTINGS
-from ui.fields import Choice, Number, Several, Toggle
+from ui.kit.fields import Choice, Number, Several, Toggle
 
 CAP_BYTES = 1_000_000_000  # on each process's data, reserved or used
 LARGEST_TEXT = {

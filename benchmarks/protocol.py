@@ -163,7 +163,7 @@ class ProtocolVisitor:
             self._schedule_panels(component.id, props)
 
     def _schedule_panels(self, drawn, props):
-        """What ui/static/panel.js does when a panel has been drawn."""
+        """What ui/kit/panel.js does when a panel has been drawn."""
         self._cancel(("poll", drawn))
         if props["rerunIn"] is not None:
             self._send_later(("poll", drawn), props["rerunIn"], {})

@@ -8,17 +8,18 @@ import joblib
 import streamlit as st
 
 import core
-from ui import layout, network_files, site
+from core.plots.views import Markup
 from ui.backprop import widgets
 from ui.backprop.stepper import figures, visit
 from ui.backprop.stepper.settings import SETTINGS as settings
 from ui.backprop.stepper.settings import random_layers
 from ui.backprop.stepper.walk import STRIDES, Outline, Walk, steps_table
-from ui.board import board
-from ui.panels import main_panel, notice, panel, refusals
-from ui.player import player
-from ui.views import Markup
-from ui.widget import Event
+from ui.kit import address
+from ui.kit.board import board
+from ui.kit.panels import main_panel, notice, panel, refusals
+from ui.kit.player import player
+from ui.kit.widget import Event
+from ui.site import layout, network_files
 
 layout.header(
     "One step",
@@ -97,12 +98,12 @@ def lab() -> None:
             *("preset", "rate", "shape", "activation", "x", "target", "weights", "weight"),
             folded=("output_activation", "loss", "steepness", "train_thresholds", "digits"),
         )
-        if site.chosen_controls() is None:
+        if address.chosen_controls() is None:
             st.button("Draw random weights", icon=":material/casino:", on_click=draw_weights)
     with picture, refusals():
         show_walk()
     # The network and the sigmoid share k: in a panel of its own, either would lag behind the other.
-    if not site.presenting():
+    if not address.presenting():
         show_sigmoid()
 
 

@@ -1,15 +1,16 @@
 """Watch a penalised likelihood find the true number of hidden units as the sample grows."""
 
 import core
-from ui import layout, site
-from ui.network_files import load_button
-from ui.panels import main_panel, notice, panel, refusals
+from ui.kit import address
+from ui.kit.panels import main_panel, notice, panel, refusals
 from ui.selection import many_samples, one_sample
 from ui.selection.controls import penalty_controls, tabs
 from ui.selection.experiment import Experiment, remarks
 from ui.selection.fields import BIC as settings
 from ui.selection.running import offering, show_offered
 from ui.selection.teacher_fields import as_edited, edit_button, teacher_controls
+from ui.site import layout
+from ui.site.network_files import load_button
 
 EQUATIONS = r"""
 $$
@@ -42,7 +43,7 @@ def lab() -> None:
         main = (*teacher_controls(settings), "sigma")
         own = "replicates" if studying else "k"
         rare = ("eta", "activation", "input_df", "min_units", "estimate_sigma")
-        if site.presenting():
+        if address.presenting():
             settings.controls(*main, "seed", folded=("max_units", "bound", own))
         else:
             settings.controls(*main, "max_units", "bound", "seed", own)

@@ -4,17 +4,19 @@ from dataclasses import replace
 
 import streamlit as st
 
-from ui import jobs, layout, site
-from ui.board import board
+from core.plots.views import View
+from ui import jobs
 from ui.dynamics import network_figures, phase_figures, studies, study_figures
 from ui.dynamics.fields import DYNAMICS as settings
 from ui.dynamics.fields import PRESETS, without_gain
 from ui.dynamics.framing import frame
 from ui.dynamics.watch import Watch, loss_or_status, portrait_or_status
-from ui.panels import main_panel, panel, refusals, rerun_in
+from ui.kit import address
+from ui.kit.board import board
+from ui.kit.panels import main_panel, panel, refusals, rerun_in
+from ui.kit.widget import Event
 from ui.recurrent.fields import shared_query
-from ui.views import View
-from ui.widget import Event
+from ui.site import layout, navigation
 
 EQUATIONS = r"""
 A small difference between two states is multiplied at each step by the Jacobian
@@ -48,17 +50,19 @@ def lab() -> None:
             *("g", "theta_bar", "sigma_j", "seed"),
             folded=("sigma_theta", "j_bar", "n_neurons", "steps", "t_m"),
         )
-        if site.chosen_controls() is None:
+        if address.chosen_controls() is None:
             with st.container(horizontal=True, gap="xsmall", key="dynamics-presets"):
                 for label, values in PRESETS.items():
                     st.button(label, on_click=settings.update, kwargs=values, width="stretch")
-        if not site.presenting():
-            site.link("ensemble", "The ensemble at these settings", shared_query(settings.at_rest))
+        if not address.presenting():
+            navigation.link(
+                "ensemble", "The ensemble at these settings", shared_query(settings.at_rest)
+            )
     with picture, refusals():
         watch = Watch.of(settings.values)
         now = portrait_or_status(watch, dragging=settings.dragging)
         loss = loss_or_status(watch, Watch.of(settings.at_rest))
-        if not (settings.dragging or site.presenting()):
+        if not (settings.dragging or address.presenting()):
             studies.follow_diagram(watch.net)  # a head start: it is ready when its panel asks
         if isinstance(now, str):
             board("network", status=now)

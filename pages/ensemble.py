@@ -2,14 +2,16 @@
 
 import streamlit as st
 
-from ui import jobs, layout, site
-from ui.board import board
-from ui.panels import main_panel, panel, refusals
+from ui import jobs
+from ui.kit import address
+from ui.kit.board import board
+from ui.kit.panels import main_panel, panel, refusals
 from ui.recurrent import figures
 from ui.recurrent.experiment import Experiment, affordable_for_sweeps, sweep_job, sweep_places
 from ui.recurrent.fields import ENSEMBLE as settings
 from ui.recurrent.fields import shared_query
 from ui.recurrent.live import summary_or_status
+from ui.site import layout, navigation
 
 MOST_ROWS_TO_DOWNLOAD = 100_000
 EQUATIONS = r"""
@@ -47,11 +49,13 @@ def lab() -> None:
             *("g", "theta_bar", "sigma_j", "t_m"),
             folded=("sigma_theta", "j_bar", "n_neurons", "networks", "seed", "pooled"),
         )
-        if site.offers(*settings.fields):
+        if address.offers(*settings.fields):
             label = "Unpin" if pinned else "Pin for comparison"
             st.button(label, key="pin", icon=":material/keep:", on_click=toggle_pin)
-        if not site.presenting():
-            site.link("dynamics", "One network at these settings", shared_query(settings.at_rest))
+        if not address.presenting():
+            navigation.link(
+                "dynamics", "One network at these settings", shared_query(settings.at_rest)
+            )
     with picture, refusals():
         experiment = Experiment.of(settings.values)
         u_edges = Experiment.of(settings.at_rest).u_edges()
@@ -115,7 +119,7 @@ def sweeps() -> None:
 
 
 lab()
-if not site.presenting():
+if not address.presenting():
     explanations()
 take_away()
 sweeps()

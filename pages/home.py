@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from ui import layout, previews, site
-from ui.board import board
-from ui.lessons import LESSONS
+from ui import previews
+from ui.kit.board import board
+from ui.site import layout, navigation
+from ui.site.lessons import LESSONS
 
 LABS = [
     (
@@ -51,5 +52,5 @@ for (title, picture, summary, links), lesson, column in zip(
         st.markdown(summary)
         with st.container(gap="xxsmall"):
             for path, label in links.items():
-                site.link(path, label)
-            site.link("lessons", "Take the guided lesson", {"lesson": lesson})
+                navigation.link(path, label)
+            navigation.link("lessons", "Take the guided lesson", {"lesson": lesson})

@@ -1,13 +1,14 @@
 """Why the consistency theorem needs its hypotheses."""
 
-from ui import layout, site
-from ui.panels import main_panel, panel, refusals
+from ui.kit import address
+from ui.kit.panels import main_panel, panel, refusals
 from ui.selection import ratios, theorem, valleys
 from ui.selection.controls import penalty_controls, tabs
 from ui.selection.fields import IDENTIFIABILITY as settings
 from ui.selection.fields import TOPICS
 from ui.selection.running import offering, show_offered
 from ui.selection.teacher_fields import edit_button, teacher_controls
+from ui.site import layout
 
 VIEWS = {
     "valley": valleys.show_valley,
@@ -60,7 +61,7 @@ def controls_for(topic: str) -> None:
     else:
         theorem.preset_buttons()
         settings.controls(*teacher, "input_df")
-        penalty_controls(settings, clauses=not site.presenting())
+        penalty_controls(settings, clauses=not address.presenting())
         settings.controls(folded=("activation", "max_units", "bound", "eta"))
         edit_button(settings)
 

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from core.limits import Range
-from ui import layout, site
-from ui.fields import Choice, Number
-from ui.lessons import LESSONS
-from ui.panels import main_panel
-from ui.settings import Settings
+from ui.kit.fields import Choice, Number
+from ui.kit.panels import main_panel
+from ui.kit.settings import Settings
+from ui.site import layout, navigation
+from ui.site.lessons import LESSONS
 
 settings = Settings(
     "lessons",
@@ -40,7 +40,9 @@ def onward(name: str, number: int) -> tuple[str, dict[str, object]]:
 def lesson() -> None:
     chosen, number = LESSONS[settings["lesson"]], settings["step"]
     step = chosen.steps[number - 1]
-    site.offer_way_back("lessons", f"Back to step {number}", settings.as_query(settings.values))
+    navigation.offer_way_back(
+        "lessons", f"Back to step {number}", settings.as_query(settings.values)
+    )
     layout.set_task(step.page, f"**Step {number}.** {step.look_at}")
     contents, reading = layout.controls_and_picture()
     with contents:
@@ -58,7 +60,7 @@ def lesson() -> None:
         key = f"{settings['lesson']}-{number}"
         guess = st.radio("Your prediction", step.guesses, None, key=key, persist_state="session")
         st.markdown(f"**In the lab:** {step.look_at}")
-        site.link(step.page, "Check it in the lab", step.query)
+        navigation.link(step.page, "Check it in the lab", step.query)
         with st.expander("The explanation", key=f"explanation-{key}"):
             st.markdown(step.verdict(guess))
             st.markdown(step.explanation)

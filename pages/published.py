@@ -6,14 +6,16 @@ from functools import partial
 import streamlit as st
 
 from core.limits import SEED
+from core.plots.numbers import fixed
 from core.recurrent.published import PRINTED, implied_skewness
-from ui import jobs, layout, site
-from ui.board import board
-from ui.fields import Number
-from ui.numbers import fixed
-from ui.panels import main_panel, notice, panel
+from ui import jobs
+from ui.kit import address
+from ui.kit.board import board
+from ui.kit.fields import Number
+from ui.kit.panels import main_panel, notice, panel
+from ui.kit.settings import Settings
 from ui.recurrent import published
-from ui.settings import Settings
+from ui.site import layout, navigation
 
 Results = jobs.Progress[published.Recomputed]
 
@@ -33,7 +35,7 @@ def figure(table: str, columns: Sequence[published.Column], progress: Results) -
             result = found.get(column)
             views = [*result.charts(), *result.tables(table)] if result else []
             board(column.key, *views, status="" if result else progress.status("Simulating"))
-            site.link("ensemble", "Open these settings", column.query(settings["seed"]))
+            navigation.link("ensemble", "Open these settings", column.query(settings["seed"]))
 
 
 @main_panel
@@ -62,7 +64,7 @@ def recomputed() -> None:
     figure("Table 2.2", published.BY_THRESHOLD, progress)
     st.header("Figure 2.2: the law settles in two steps", anchor=False)
     figure("", published.BY_TIME, progress)
-    if progress.done and not site.presenting():
+    if progress.done and not address.presenting():
         samples = partial(published.samples_table, progress.items)
         layout.download_csv("Download the tables' samples as CSV", "samples.csv", samples)
 

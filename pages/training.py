@@ -6,7 +6,6 @@ from typing import cast
 import streamlit as st
 
 import core
-from ui import layout, network_files, own_table, site
 from ui.backprop import widgets
 from ui.backprop.stepper.settings import SETTINGS as STEPPER
 from ui.backprop.training import figures, visit
@@ -15,9 +14,11 @@ from ui.backprop.training.job import Snapshot
 from ui.backprop.training.settings import OWN, RESIZING, resized
 from ui.backprop.training.settings import SETTINGS as settings
 from ui.backprop.training.setup import Setup
-from ui.board import board
-from ui.panels import main_panel, notice, panel, refusals
-from ui.player import player, position_of
+from ui.kit import address
+from ui.kit.board import board
+from ui.kit.panels import main_panel, notice, panel, refusals
+from ui.kit.player import player, position_of
+from ui.site import layout, navigation, network_files, own_table
 
 INSPECT = ("Inspect the next step", "Open these weights and the next examples in “One step”")
 FROM_THE_TABLE = ("x", "target", "weights", "shape", "output_activation", "loss")
@@ -46,7 +47,7 @@ def show_controls() -> None:
     if is_own and (table := own_table.current()):
         for_classes = (table.task if settings["task"] == "auto" else settings["task"]) == "classes"
     settings.controls("dataset", *["task"] * is_own, "activation", "hidden")
-    if site.offers("hidden"):
+    if address.offers("hidden"):
         widgets.actions(
             "resize",
             RESIZING,
@@ -66,13 +67,13 @@ def show_controls() -> None:
 @main_panel
 def lab() -> None:
     if st.session_state.pop("training-inspect", False):
-        st.switch_page(site.script_of("backprop"), query_params=site.mode_query())
+        st.switch_page(navigation.script_of("backprop"), query_params=address.mode_query())
     controls, picture = layout.controls_and_picture(picture_first=True)
     with controls:
         show_controls()
     with picture, refusals():
         if settings["dataset"] == OWN and own_table.current() is None:
-            site.link("your-data", "Bring a table")
+            navigation.link("your-data", "Bring a table")
         run = visit.follow()
         scene, snapshots = run.scene, run.snapshots
         with st.container(horizontal=True, vertical_alignment="center", key="training-player"):
@@ -104,7 +105,7 @@ def lab() -> None:
             board("training", status=run.status)
             return
         last = snapshots[-1].epoch if run.diverged else run.epochs[-1]
-        look = settings["show_test"], settings["sharp"], site.presenting()
+        look = settings["show_test"], settings["sharp"], address.presenting()
         board("training", *figures.views(scene, snapshots, last, *look), status=run.status)
         widgets.hover_text()
 

@@ -7,12 +7,13 @@ import streamlit as st
 
 import core
 from core.limits import InputError
+from core.plots.views import View
 from core.tables import limits
-from ui import layout, network_files, own_table, site
-from ui.board import board
-from ui.panels import main_panel, notice, panel, refusals
+from ui.kit import address
+from ui.kit.board import board
+from ui.kit.panels import main_panel, notice, panel, refusals
 from ui.selection.scores import score_bars, score_table
-from ui.views import View
+from ui.site import layout, navigation, network_files, own_table
 from ui.your_data import analysis, columns, figures, preview, source
 from ui.your_data.fields import SETTINGS as settings
 
@@ -50,9 +51,9 @@ def lab() -> None:
             columns.controls(table, roles)
             settings.controls("max_units", folded=("seed",))
         own = columns.adopt(origin, table, roles)
-        if not site.presenting():
+        if not address.presenting():
             with controls:
-                site.link("training", "Train a network on this table", {"dataset": "own"})
+                navigation.link("training", "Train a network on this table", {"dataset": "own"})
         show(analysis.follow(origin, own), len(own.examples), preview.summary(origin, table, own))
 
 
@@ -68,7 +69,7 @@ def arranged(result: analysis.Analysis) -> list[View]:
     effects = result.effects
     span = 5 if len(effects) == 1 else 4
     scores = score_bars(result.choice, span=span, height=figures.HEIGHT)
-    if site.presenting():
+    if address.presenting():
         if len(effects) == 1:
             return [replace(chart, height=340) for chart in (*effects, scores)]
         return [replace(scores, span=12, height=165), *effects]

@@ -10,7 +10,7 @@ import joblib
 import streamlit as st
 
 from core.limits import InputError
-from ui import panels
+from ui.kit import panels
 from ui.pool import LONG, PATIENCE_SECONDS, POOL, QUICK, Job
 
 Item = TypeVar("Item")

@@ -6,10 +6,7 @@ from functools import cache
 import numpy as np
 
 import core
-from ui.recurrent import figures
-from ui.recurrent.experiment import Experiment, summary_of
-from ui.recurrent.fields import POOLED_NETWORKS
-from ui.views import (
+from core.plots.views import (
     BACKGROUND,
     MUTED,
     NEGATIVE,
@@ -21,6 +18,9 @@ from ui.views import (
     line,
     points,
 )
+from ui.recurrent import figures
+from ui.recurrent.experiment import Experiment, summary_of
+from ui.recurrent.fields import POOLED_NETWORKS
 
 _HEIGHT = 260
 

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 import core
+from core.plots.numbers import fixed, significant
 from tests.your_data.steps import one_step, upload
-from ui.numbers import fixed, significant
 
 TALL = 2000  # every panel is on screen
 PAUSED = {"reduced_motion": "reduce"}  # nothing plays by itself

@@ -19,8 +19,8 @@ from ui.backprop.training import figures
 from ui.backprop.training.job import training_job
 from ui.backprop.training.settings import SETTINGS, resized
 from ui.backprop.training.setup import Setup
-from ui.own_table import OwnTable
-from ui.widget import to_json
+from ui.kit.widget import to_json
+from ui.site.own_table import OwnTable
 
 
 def setup_of(table=None, **link):

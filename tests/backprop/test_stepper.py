@@ -13,8 +13,8 @@ from ui.backprop.stepper import figures
 from ui.backprop.stepper.frames import frames_job, step_frames
 from ui.backprop.stepper.settings import PRESETS, SETTINGS
 from ui.backprop.stepper.walk import Walk
+from ui.kit.widget import to_json
 from ui.pool import BYTES_PER_JOB
-from ui.widget import to_json
 
 CALCULATOR = {"e": math.e, "ln": math.log, "tanh": math.tanh, "max": max, "sign": np.sign}
 CLASSES = {"shape": "2-3-3", "output_activation": "softmax", "target": "1 0 0;0 1 0;0 0 1;1 0 0"}

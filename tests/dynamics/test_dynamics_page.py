@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 import core
+from core.plots.numbers import Measured, fixed, significant
 from ui.dynamics.fields import PRESETS
-from ui.numbers import Measured, fixed, significant
 
 COUNT_REDRAWS = """() => {
   window.redraws = {};

@@ -4,13 +4,14 @@ import numpy as np
 import streamlit as st
 
 from core.limits import Range
-from ui import assets, layout, server, site
-from ui.board import board
-from ui.fields import Choice, Several, Slider, Text
-from ui.panels import main_panel, panel
-from ui.player import Frame, player, position_of
-from ui.settings import Settings
-from ui.views import SIMULATION, Chart, Markup, Patch, Table, axis, line
+from core.plots.views import SIMULATION, Chart, Markup, Patch, Table, axis, line
+from ui.host import assets, server
+from ui.kit.board import board
+from ui.kit.fields import Choice, Several, Slider, Text
+from ui.kit.panels import main_panel, panel
+from ui.kit.player import Frame, player, position_of
+from ui.kit.settings import Settings
+from ui.site import layout, navigation
 
 HOSTILE = "<img src=x onerror=alert(1)> $a$ =1+1"
 settings = Settings(
@@ -30,7 +31,7 @@ def frame(index):
 
 
 def main():
-    site.prepare()
+    navigation.prepare()
     layout.header("Demo", "Every widget.", settings)
 
     @main_panel

@@ -3,7 +3,7 @@
 from collections import Counter
 from types import SimpleNamespace
 
-from ui import panels
+from ui.kit import panels
 
 FETCHED = "performance.getEntriesByType('resource').map(e => [e.name, e.initiatorType])"
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ui import exports
-from ui.numbers import Measured, Rounded, significant
+from core.plots import exports
+from core.plots.numbers import Measured, Rounded, significant
 from ui.recurrent.fields import ENSEMBLE
 
 quick = settings(max_examples=100, deadline=None, derandomize=True)

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 import core
+from core.plots.numbers import Measured
 from tests import harness
-from ui.numbers import Measured
 
 WATCH_FRAMES = """() => {
   window.seen = {blank: 0, pictures: new Set()};

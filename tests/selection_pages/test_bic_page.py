@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 
 import core
-from ui.numbers import fixed
+from core.plots.numbers import fixed
 from ui.selection.sample_figures import GRID
 
 WATCH = """() => {

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import core
-from ui.numbers import Measured, fixed
+from core.plots.numbers import Measured, fixed
 
 
 def curves(lab):

@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 
 import core
 from tests.harness import run_sample
+from ui.kit.widget import to_json
 from ui.selection.experiment import QUICK_WORK, Experiment, path_job, previewed_path_job
 from ui.selection.fields import BIC, penalty_of
 from ui.selection.sample_figures import cloud, slice_of, units_chart
 from ui.selection.scores import score_bars
 from ui.selection.teacher_fields import as_edited, teacher_code, teacher_of
-from ui.widget import to_json
 
 
 def read(**query):

@@ -6,11 +6,11 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from plotly import graph_objects as go
 
-from ui import site
+from ui.site import navigation
 
 PATHS = [
     "/" if page.path == "home" else f"/{page.path}"
-    for pages in site.SECTIONS.values()
+    for pages in navigation.SECTIONS.values()
     for page in pages
 ]
 # Streamlit's markup, which breaks the list and role rules and which a page cannot change.

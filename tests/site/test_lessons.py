@@ -8,8 +8,8 @@ from scipy import stats
 
 import core
 from tests.site import lab_results as lab
-from ui.lessons import LESSONS
 from ui.recurrent.fields import network_of
+from ui.site.lessons import LESSONS
 
 STEPS = {step.title: step for lesson in LESSONS.values() for step in lesson.steps}
 NUMBER = re.compile(r"(?<![\w²])−?\d+(?:,\d{3})*(?:\.\d+)?")

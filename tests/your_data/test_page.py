@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 
 import core
+from core.plots.numbers import Measured, fixed
 from tests.your_data.steps import one_step, pick, unfold, upload
-from ui.numbers import Measured, fixed
 
 TALL = 2200  # every panel is on screen
 HOSTILE = ["<b>x</b>", "$a$", "=1+1", "![i](http://localhost:1/i) \"'\\"]

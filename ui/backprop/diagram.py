@@ -11,11 +11,11 @@ from html import escape
 import numpy as np
 
 from core.arrays import Array
-from ui.numbers import significant
+from core.plots.numbers import significant
 
 # Beyond this many weights, edges that look alike are drawn as one path and answer no pointer.
 MOST_SEPARATE_EDGES = 150
-_TEXT_SIZE = 0.8  # in ems, as in static/backprop.css
+_TEXT_SIZE = 0.8  # in ems, as in backprop.css
 
 Place = tuple[int, int, int]  # layer, cell and source of a weight, as in `mlp.weights`
 

@@ -4,7 +4,7 @@ import re
 
 from core.backprop import MLP, limits
 from core.limits import InputError
-from ui.fields import Choice, Slider
+from ui.kit.fields import Choice, Slider
 
 ACTIVATIONS = {"logistic": "Sigmoid", "tanh": "tanh", "relu": "ReLU", "linear": "Linear"}
 LOSSES = {"squared": "Squared error", "cross_entropy": "Cross-entropy"}

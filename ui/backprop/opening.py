@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TypeVar
 
-from ui import layout
 from ui.jobs import Progress
+from ui.site import layout
 
 Item = TypeVar("Item")
 

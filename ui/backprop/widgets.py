@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from ui.widget import Event, mount
+from ui.kit.widget import Event, mount
 
 
 def actions(

@@ -6,9 +6,9 @@ from dataclasses import asdict, replace
 from core import RandomNetwork
 from core.limits import SEED
 from core.recurrent.dynamics import limits
-from ui.fields import Number, Slider
+from ui.kit.fields import Number, Slider
+from ui.kit.settings import Settings
 from ui.recurrent.fields import ENSEMBLE, NETWORK_FIELDS
-from ui.settings import Settings
 
 _TEXTBOOK_SEED = 1  # a network that spends a wide range of gains in each regime
 

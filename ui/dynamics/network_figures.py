@@ -6,13 +6,9 @@ import numpy as np
 
 import core
 from core.arrays import Array
-from core.recurrent.limits import NETWORK
-from ui import site
-from ui.dynamics.framing import Limits
-from ui.dynamics.watch import Portrait
-from ui.exports import Cell
-from ui.numbers import Measured, Rounded, fixed
-from ui.views import (
+from core.plots.exports import Cell
+from core.plots.numbers import Measured, Rounded, fixed
+from core.plots.views import (
     BACKGROUND,
     MUTED,
     SERIES,
@@ -26,6 +22,10 @@ from ui.views import (
     line,
     points,
 )
+from core.recurrent.limits import NETWORK
+from ui.dynamics.framing import Limits
+from ui.dynamics.watch import Portrait
+from ui.kit import address
 
 _CIRCLE = np.exp(2j * np.pi * np.linspace(0, 1, 73)).astype(np.complex64)
 _FINEST_ERROR = 1e-4
@@ -155,4 +155,4 @@ def _time_axis(times: Array) -> Spec:
 
 def _height(usual: int) -> int:
     """Heights grow with the type, and a projector has no more room."""
-    return round(0.82 * usual) if site.presenting() else usual
+    return round(0.82 * usual) if address.presenting() else usual

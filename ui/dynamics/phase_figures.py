@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 import core
+from core.plots.numbers import significant
+from core.plots.views import BACKGROUND, SERIES, TEXT, THEORY, Chart, Markup, axis, line, points
 from core.recurrent.limits import NETWORK
 from ui.dynamics.network_figures import gain_mark, heat_map
 from ui.dynamics.studies import Section
-from ui.numbers import significant
-from ui.views import BACKGROUND, SERIES, TEXT, THEORY, Chart, Markup, axis, line, points
 
 _COLOURS = (BACKGROUND, THEORY, SERIES[2], SERIES[3])  # by phase
 _NAMES = ("fixed point", "chaos", "two stable states", "alternating mean")

@@ -6,11 +6,23 @@ import numpy as np
 
 import core
 from core.arrays import Array
+from core.plots.exports import Cell
+from core.plots.numbers import Measured, Rounded, decimals_for
+from core.plots.views import (
+    MUTED,
+    SERIES,
+    SIMULATION,
+    TEXT,
+    THEORY,
+    Chart,
+    Spec,
+    Table,
+    axis,
+    line,
+    points,
+)
 from ui.dynamics.network_figures import gain_mark, shading
 from ui.dynamics.studies import SIZES, Swept
-from ui.exports import Cell
-from ui.numbers import Measured, Rounded, decimals_for
-from ui.views import MUTED, SERIES, SIMULATION, TEXT, THEORY, Chart, Spec, Table, axis, line, points
 
 _HEIGHT = 250
 _MOMENTS = {"M1": SERIES[0], "M2": SERIES[2]}

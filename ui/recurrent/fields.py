@@ -7,8 +7,8 @@ from core import RandomNetwork
 from core.limits import SEED
 from core.recurrent import limits
 from core.recurrent.published import PRINTED_NETWORKS
-from ui.fields import Field, Number, Slider, Toggle
-from ui.settings import Settings
+from ui.kit.fields import Field, Number, Slider, Toggle
+from ui.kit.settings import Settings
 
 _DEFAULT, _ALLOWED = RandomNetwork(), limits.NETWORK
 _SIZES = (2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 3000, 5000, 10_000)

@@ -7,12 +7,9 @@ import numpy as np
 
 import core
 from core.arrays import Array
-from core.recurrent.moments import NAMES
-from ui.exports import Cell
-from ui.numbers import Measured, Rounded, decimals_for, fixed
-from ui.recurrent.experiment import X_EDGES, Experiment, Summary, SweepPoint
-from ui.recurrent.fields import ENSEMBLE
-from ui.views import (
+from core.plots.exports import Cell
+from core.plots.numbers import Measured, Rounded, decimals_for, fixed
+from core.plots.views import (
     MUTED,
     PINNED,
     SERIES,
@@ -26,6 +23,9 @@ from ui.views import (
     line,
     points,
 )
+from core.recurrent.moments import NAMES
+from ui.recurrent.experiment import X_EDGES, Experiment, Summary, SweepPoint
+from ui.recurrent.fields import ENSEMBLE
 
 ROW_LABELS = [name.capitalize() for name in NAMES]
 _HEIGHT = 270

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 import core
+from core.plots.exports import Cell
+from core.plots.numbers import Measured, Rounded
+from core.plots.views import Chart, Table
 from core.recurrent.published import PRINTED, PRINTED_NETWORKS
-from ui import site
-from ui.exports import Cell
-from ui.numbers import Measured, Rounded
+from ui.kit import address
 from ui.recurrent import figures
 from ui.recurrent.experiment import U_BINS, Experiment, Summary, summarise
-from ui.views import Chart, Table
 
 _U_EDGES = np.linspace(-3, 3, U_BINS + 1)
 
@@ -69,7 +69,7 @@ class Recomputed:
             drawn["x"] = figures.x_histogram(self.summary, law)
         paired = len(drawn) == 2
         # In large type, two charts and their table fit the screen only side by side.
-        stacked = paired and not site.presenting()
+        stacked = paired and not address.presenting()
         return [
             replace(
                 chart,

@@ -7,15 +7,15 @@ from typing import Any
 import streamlit as st
 
 import core
-from ui import site
+from ui.kit import address
+from ui.kit.settings import Settings
 from ui.selection.fields import CRITERIA, FAMILY, criteria_of
 from ui.selection.hypothesis_figures import MARKS
-from ui.settings import Settings
 
 
 def tabs(settings: Settings, name: str, labels: Mapping[Any, str]) -> None:
     """A row of buttons for the setting that decides what the page shows."""
-    if not site.offers(name):
+    if not address.offers(name):
         return
     key = f"tabs-{name}"
     st.session_state[key] = settings[name]
@@ -33,13 +33,13 @@ def tabs(settings: Settings, name: str, labels: Mapping[Any, str]) -> None:
 
 def penalty_controls(settings: Settings, *, menu: bool = True, clauses: bool = True) -> None:
     """The penalty and the clauses of H-4. Without its `menu`, it is the one that c and α define."""
-    if not site.offers("c", "alpha", *["penalty"] * menu):
+    if not address.offers("c", "alpha", *["penalty"] * menu):
         return
     criteria, name = criteria_of(settings.values), settings["penalty"] if menu else FAMILY
     with st.container(key="penalty"):
-        if menu and site.offers("penalty"):
+        if menu and address.offers("penalty"):
             settings.controls("penalty")
-        if site.offers("c", "alpha"):
+        if address.offers("c", "alpha"):
             # Always one line, so that the sliders do not move under the hand that wakes them.
             is_idle = criteria[name] != criteria[FAMILY]
             text = (

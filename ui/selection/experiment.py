@@ -10,10 +10,10 @@ import core
 from core.arrays import Array
 from core.limits import InputError
 from core.selection.model import parameter_count
-from ui import layout
+from ui.kit.settings import Values
 from ui.selection.fields import PATH_SIZES, input_df_of
 from ui.selection.teacher_fields import teacher_code, teacher_of
-from ui.settings import Values
+from ui.site import layout
 
 QUICK_WORK = 150_000_000  # the presets' paths are under this
 FIRST_LOOK_WORK = 3_000_000  # a single fit that barely delays the path

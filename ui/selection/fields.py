@@ -8,9 +8,9 @@ import core
 from core.limits import SEED, InputError, Range
 from core.selection import limits
 from core.selection.checks import increasing_sizes
-from ui.fields import Choice, Field, Number, Slider, Text, Toggle
+from ui.kit.fields import Choice, Field, Number, Slider, Text, Toggle
+from ui.kit.settings import Settings, Values
 from ui.selection.teacher_fields import UNITS, teacher_fields
-from ui.settings import Settings, Values
 
 _DECADE = (20, 22, 25, 28, 32, 36, 40, 45, 50, 56, 63, 71, 80, 90, 100, 112, 125, 140, 160, 180)
 PATH_SIZES = (*(n * scale for scale in (1, 10, 100) for n in _DECADE), 20_000)

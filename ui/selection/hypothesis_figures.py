@@ -6,10 +6,10 @@ import numpy as np
 
 import core
 from core.arrays import Array
+from core.plots.views import MUTED, SERIES, SIMULATION, THEORY, Chart, Spec, axis, line, points
 from core.selection import hypotheses
 from core.selection.hypotheses import ROUNDING, Check
-from ui import site
-from ui.views import MUTED, SERIES, SIMULATION, THEORY, Chart, Spec, axis, line, points
+from ui.kit import address
 
 MARKS = {"holds": "✓", "fails": "✗", "undecided": "?"}
 _HEIGHT = 135
@@ -84,7 +84,7 @@ def _log_axis(title: str, **more: object) -> Spec:
 def _chart(name: str, check: Check, data: list[Spec], axes: Spec) -> Chart:
     title = f"{MARKS[check.verdict]} {name} ({_SUBJECTS[name]}): {check.verdict}"
     note = f"{_STATEMENTS[name]} {check.finding}"
-    if site.presenting():
+    if address.presenting():
         note = _STATEMENTS[name] if check.verdict == "holds" else check.finding
     layout = axes | {"margin": {"l": 58}}
     return Chart(name.lower(), title, data, layout, _HEIGHT, span=6, note=note)

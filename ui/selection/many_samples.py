@@ -8,16 +8,17 @@ import numpy as np
 
 import core
 from core.arrays import Array
-from ui import layout, site
-from ui.board import board
-from ui.exports import Cell
-from ui.numbers import Rounded
+from core.plots.exports import Cell
+from core.plots.numbers import Rounded
+from core.plots.views import SERIES, Chart, Spec, Table, axis, line
+from ui.kit import address
+from ui.kit.board import board
 from ui.selection.experiment import Experiment, study_job
 from ui.selection.fields import BIC as settings
 from ui.selection.fields import CRITERIA, FAMILY, criteria_of, penalty_code
 from ui.selection.running import follow_study, offer
 from ui.selection.sample_figures import size_axis
-from ui.views import SERIES, Chart, Spec, Table, axis, line
+from ui.site import layout
 
 _OUTCOMES = {
     "below": ("k̂ < k⁰", SERIES[4], "dash"),
@@ -44,7 +45,7 @@ def show() -> None:
         board("study", status="" if progress.done else "Fitting the first samples…")
         return
     criteria = criteria_of(settings.values)
-    if site.presenting():
+    if address.presenting():
         criteria = {name: criteria[name] for name in ("BIC", "AIC", FAMILY)}
     study = core.Study.combine(progress.items).rescored(criteria)
     shares = study.shares()
@@ -53,7 +54,7 @@ def show() -> None:
         _shares_chart(name, penalty, {column: rows[row] for column, rows in columns.items()})
         for row, (name, penalty) in enumerate(criteria.items())
     ]
-    if site.presenting():
+    if address.presenting():
         charts = [replace(chart, height=340) for chart in charts]
     board("study", *charts)
 

@@ -8,19 +8,21 @@ import numpy as np
 import streamlit as st
 
 import core
-from ui import jobs, layout, site
-from ui.board import board
-from ui.network_files import save_button
-from ui.player import Frame, player, position_of
+from core.plots.views import Chart
+from ui import jobs
+from ui.kit import address
+from ui.kit.board import board
+from ui.kit.player import Frame, player, position_of
+from ui.kit.settings import Values
+from ui.kit.widget import Event
 from ui.selection import sample_figures as figures
 from ui.selection.experiment import QUICK_WORK, Experiment, download_sample, previewed_path_job
 from ui.selection.fields import BIC as settings
 from ui.selection.fields import penalty_code, penalty_of
 from ui.selection.running import SLOT, offer
 from ui.selection.scores import score_bars, score_table
-from ui.settings import Values
-from ui.views import Chart
-from ui.widget import Event
+from ui.site import layout
+from ui.site.network_files import save_button
 
 _LOOK = ("penalty", "c", "alpha", "k", "along")
 
@@ -45,7 +47,7 @@ class _Path:
         fit = figures.fit_chart(self.view, choice, k)
         scores = score_bars(choice, height=figures.HEIGHT, pickable=True)
         trace = figures.trace_chart(self.experiment, k_hats, choice)
-        if site.presenting():
+        if address.presenting():
             above = [replace(chart, height=240) for chart in (fit, scores)]
             return [*above, replace(trace, span=12, height=130, paired=False)]
         return [fit, scores, figures.units_chart(self.view, choice.fits[k]), trace]

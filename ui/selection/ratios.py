@@ -11,17 +11,18 @@ import pandas as pd
 import core
 from core.arrays import Array
 from core.limits import InputError
+from core.plots.exports import Cell
+from core.plots.numbers import Measured
+from core.plots.views import SERIES, SIMULATION, TEXT, THEORY, Chart, Table, axis, line, points
 from core.selection.identifiability import LEVEL, regular_df, regular_masses, regular_threshold
-from ui import layout, site
-from ui.board import board
-from ui.exports import Cell
-from ui.numbers import Measured
+from ui.kit import address
+from ui.kit.board import board
 from ui.selection.experiment import Experiment, study_job
 from ui.selection.fields import IDENTIFIABILITY as settings
 from ui.selection.fields import RATIO_BOUNDS, RATIO_SIZES
 from ui.selection.running import follow_study, offer
 from ui.selection.sample_figures import size_axis
-from ui.views import SERIES, SIMULATION, TEXT, THEORY, Chart, Table, axis, line, points
+from ui.site import layout
 
 _BINS = 24
 _HEIGHT = 265
@@ -62,7 +63,7 @@ def show() -> None:
     tables = {each: core.ratio_table(study) for each, study in studies.items()}
     d = base.teacher.d
     charts = _histogram(studies, d, bound, n), _means(tables, d, bound, n)
-    if site.presenting():
+    if address.presenting():
         board("ratios", *(replace(chart, height=380) for chart in charts))
     else:
         board("ratios", *charts, _rejections(tables, d, bound))

@@ -7,8 +7,9 @@ from typing import Any
 import streamlit as st
 
 from core.limits import InputError
-from ui import jobs, panels
+from ui import jobs
 from ui.jobs import Item, Progress
+from ui.kit import panels
 
 SLOT = "selection"  # one job at a time: changing the view stops the last one
 _STOPPED = "stopped-job"

@@ -9,8 +9,8 @@ import numpy as np
 
 import core
 from core.arrays import Array
+from core.plots.views import MUTED, SIMULATION, THEORY, Chart, Spec, axis, line, points
 from ui.selection.experiment import Experiment
-from ui.views import MUTED, SIMULATION, THEORY, Chart, Spec, axis, line, points
 
 REACH = 3.2
 GRID = np.linspace(-REACH, REACH, 161, dtype=np.float32)

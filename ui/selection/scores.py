@@ -6,9 +6,9 @@ import numpy as np
 
 import core
 from core.arrays import Array
-from ui.exports import Cell
-from ui.numbers import Rounded, fixed, significant
-from ui.views import PINNED, SIMULATION, TEXT, Chart, Spec, Table, axis, line
+from core.plots.exports import Cell
+from core.plots.numbers import Rounded, fixed, significant
+from core.plots.views import PINNED, SIMULATION, TEXT, Chart, Spec, Table, axis, line
 
 
 def score_bars(

@@ -9,9 +9,9 @@ import streamlit as st
 import core
 from core.limits import SEED, InputError, Range
 from core.selection import limits
-from ui import site
-from ui.fields import Choice, Field, Number, Text
-from ui.settings import Settings, Values
+from ui.kit import address
+from ui.kit.fields import Choice, Field, Number, Text
+from ui.kit.settings import Settings, Values
 
 UNITS = Range(1, 10, whole=True)
 _PARAMETER = Number("", 0.0, Range(-1e6, 1e6))
@@ -90,7 +90,7 @@ def as_edited(network: core.Regressor) -> Values:
 
 def edit_button(settings: Settings) -> None:
     """Copy a random teacher's parameters into the boxes. A preset's are there already."""
-    has_boxes = site.chosen_controls() is None and not site.presenting()
+    has_boxes = address.chosen_controls() is None and not address.presenting()
     if settings["teacher"] == "random" and has_boxes:
         st.button(
             "Edit this teacher",

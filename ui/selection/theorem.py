@@ -11,19 +11,21 @@ import streamlit as st
 import core
 from core.arrays import Array
 from core.limits import InputError
+from core.plots.views import Markup, Table
 from core.selection import hypotheses
 from core.selection.hypotheses import Check
 from core.selection.identifiability import ONE_UNIT
-from ui import jobs, layout, site
-from ui.board import board
+from ui import jobs
+from ui.kit import address
+from ui.kit.board import board
+from ui.kit.settings import Values
 from ui.selection import hypothesis_figures as figures
 from ui.selection.experiment import Experiment, download_sample
 from ui.selection.fields import BIC, input_df_of, penalty_code, penalty_of
 from ui.selection.fields import IDENTIFIABILITY as settings
 from ui.selection.running import SLOT, offer
 from ui.selection.teacher_fields import as_edited, teacher_code, teacher_of
-from ui.settings import Values
-from ui.views import Markup, Table
+from ui.site import layout, navigation
 
 _SOUND = ("teacher", "activation", "input_df", "penalty", "c", "alpha", "max_units", "bound", "eta")
 PRESETS: dict[str, Values] = {
@@ -54,7 +56,7 @@ def evidence_job(teacher: core.Regressor, input_df: int | None) -> Iterator[Evid
 
 def preset_buttons() -> None:
     """Each preset starts from settings under which the theorem applies."""
-    if site.chosen_controls() is not None:  # they would change settings that the link hides
+    if address.chosen_controls() is not None:  # they would change settings that the link hides
         return
     sound = {name: settings.fields[name].default for name in _SOUND}
     with st.container(horizontal=True, gap="xsmall", key="presets"):
@@ -117,7 +119,7 @@ def _take_away(values: Values, checks: Mapping[str, Check]) -> None:
     shared = {name: values[name] for name in BIC.fields if name in values and name != "replicates"}
     defaults = BIC.read_link({})[0]
     query = BIC.write_link(defaults | shared | {"study": True, "n": defaults["n"]})
-    site.link("bic", "See what k̂ does with these settings", query)
+    navigation.link("bic", "See what k̂ does with these settings", query)
     rows = [[name, check.verdict, check.finding] for name, check in checks.items()]
     table = Table("checks", "The checks", ["Hypothesis", "Verdict", "Finding"], rows)
     board("checks", *([table] if rows else []))

@@ -6,18 +6,9 @@ import numpy as np
 
 import core
 from core.arrays import Array
-from core.selection import identifiability as example
-from core.selection.identifiability import MELTING_B, ONE_UNIT, TRUE_W
-from ui import jobs, layout
-from ui.board import board
-from ui.exports import Cell
-from ui.numbers import Rounded, fixed
-from ui.selection.experiment import Experiment, download_sample
-from ui.selection.fields import A_REACH, W_REACH
-from ui.selection.fields import IDENTIFIABILITY as settings
-from ui.selection.running import SLOT, offer
-from ui.selection.sample_figures import GRID, REACH, cloud, curve
-from ui.views import (
+from core.plots.exports import Cell
+from core.plots.numbers import Rounded, fixed
+from core.plots.views import (
     BACKGROUND,
     MUTED,
     SERIES,
@@ -31,7 +22,17 @@ from ui.views import (
     line,
     points,
 )
-from ui.widget import Event
+from core.selection import identifiability as example
+from core.selection.identifiability import MELTING_B, ONE_UNIT, TRUE_W
+from ui import jobs
+from ui.kit.board import board
+from ui.kit.widget import Event
+from ui.selection.experiment import Experiment, download_sample
+from ui.selection.fields import A_REACH, W_REACH
+from ui.selection.fields import IDENTIFIABILITY as settings
+from ui.selection.running import SLOT, offer
+from ui.selection.sample_figures import GRID, REACH, cloud, curve
+from ui.site import layout
 
 _A = np.linspace(-A_REACH, A_REACH, 75)
 _W = np.linspace(0, W_REACH, 81)

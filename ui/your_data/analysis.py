@@ -10,9 +10,9 @@ import pandas as pd
 import core
 from core.arrays import Array
 from core.limits import InputError
+from core.plots.views import Chart, View
 from ui import jobs
-from ui.own_table import OwnTable
-from ui.views import Chart, View
+from ui.site.own_table import OwnTable
 from ui.your_data import figures
 from ui.your_data.columns import MOST_INPUTS
 from ui.your_data.fields import SETTINGS as settings

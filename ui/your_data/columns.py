@@ -10,8 +10,9 @@ from core.limits import InputError
 from core.selection.limits import INPUTS
 from core.tables.limits import MAX_CATEGORIES
 from core.tables.reader import column_type
-from ui import own_table, site
-from ui.own_table import OwnTable
+from ui.kit import address
+from ui.site import own_table
+from ui.site.own_table import OwnTable
 from ui.your_data.fields import SETTINGS as settings
 from ui.your_data.source import Source
 
@@ -55,9 +56,9 @@ def controls(table: core.Table, roles: Roles) -> None:
     """Streamlit's pickers, which can search a thousand names and show them as plain text."""
     names, state = list(table.frame.columns), st.session_state
     state["own-target"], state["own-inputs"] = roles.target, roles.inputs
-    if site.offers("target"):
+    if address.offers("target"):
         st.selectbox("Target y", names, key="own-target", on_change=partial(_set_target, names))
-    if site.offers("inputs"):
+    if address.offers("inputs"):
         st.multiselect(
             "Inputs x",
             [name for name in names if name != roles.target],

@@ -2,8 +2,8 @@
 
 from core.limits import SEED, Range
 from core.tables.limits import MAX_COLUMNS
-from ui.fields import Choice, Number, Slider, Text
-from ui.settings import Settings
+from ui.kit.fields import Choice, Number, Slider, Text
+from ui.kit.settings import Settings
 
 OWN = "own"
 MAX_UNITS = Range(1, 10, whole=True)

@@ -7,9 +7,20 @@ import pandas as pd
 
 import core
 from core.arrays import Array
-from ui.exports import Cell
-from ui.numbers import Measured, fixed
-from ui.views import MUTED, SIMULATION, Chart, Markup, Spec, Table, axis, line, plain, points
+from core.plots.exports import Cell
+from core.plots.numbers import Measured, fixed
+from core.plots.views import (
+    MUTED,
+    SIMULATION,
+    Chart,
+    Markup,
+    Spec,
+    Table,
+    axis,
+    line,
+    plain,
+    points,
+)
 
 HEIGHT = 205
 _MOST_MARKERS = 1500  # in one chart, or among the effect charts

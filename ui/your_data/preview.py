@@ -9,15 +9,15 @@ import pandas as pd
 import streamlit as st
 
 import core
+from core.plots.exports import Cell
+from core.plots.numbers import Rounded
+from core.plots.views import Markup, Table
 from core.tables.cells import name_rows
 from core.tables.limits import HEADER_ROW
 from core.tables.options import SEPARATORS
-from ui.board import board
-from ui.exports import Cell
-from ui.numbers import Rounded
-from ui.own_table import OwnTable
-from ui.views import Markup, Table
-from ui.widget import Event
+from ui.kit.board import board
+from ui.kit.widget import Event
+from ui.site.own_table import OwnTable
 from ui.your_data.columns import Roles
 from ui.your_data.fields import CREDITS, TABLES
 from ui.your_data.source import Source, change_options

@@ -12,9 +12,11 @@ import core
 from core.limits import InputError
 from core.tables.limits import MAX_MEGABYTES
 from core.tables.options import Options
-from ui import jobs, own_table, panels, site
-from ui.settings import forget_private
-from ui.uploads import upload_button
+from ui import jobs
+from ui.host.uploads import upload_button
+from ui.kit import address, panels
+from ui.kit.settings import forget_private
+from ui.site import own_table
 from ui.your_data.fields import OWN
 from ui.your_data.fields import SETTINGS as settings
 
@@ -87,7 +89,7 @@ def change_options(changes: dict[str, Any]) -> None:
 
 def controls() -> None:
     settings.controls("table")
-    is_hidden = site.presenting() or not site.offers("table")
+    is_hidden = address.presenting() or not address.offers("table")
     if is_hidden and settings["table"] != OWN:  # a link cannot carry a table of one's own
         return
     upload_button("table", "Upload CSV, TSV or Excel", _take, types=_TYPES, megabytes=MAX_MEGABYTES)

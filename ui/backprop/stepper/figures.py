@@ -8,13 +8,13 @@ import numpy as np
 import core
 from core.activations import TANH, logistic
 from core.backprop.blame import Route
+from core.plots.numbers import Rounded, significant
+from core.plots.views import MUTED, SERIES, TEXT, Chart, Markup, Table, axis, line, points
 from ui.backprop.diagram import MOST_SEPARATE_EDGES, Place, weight_name
 from ui.backprop.stepper import mathml as m
 from ui.backprop.stepper.formulas import E, Formulas, of_cell, of_weight, slope_of
 from ui.backprop.stepper.frames import pick_name
 from ui.backprop.stepper.walk import OUTPUT_DELTA, Move, Outline
-from ui.numbers import Rounded, significant
-from ui.views import MUTED, SERIES, TEXT, Chart, Markup, Table, axis, line, points
 
 _MOST_ROUTES = 4
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from heapq import nlargest
 
 import core
+from core.plots.numbers import significant
+from core.plots.views import Markup, Patch
 from ui.backprop.diagram import Diagram, Place, text, weight_name
 from ui.backprop.stepper import walk as w
 from ui.backprop.stepper.formulas import Formulas
 from ui.backprop.stepper.walk import Move, Outline, Walk
-from ui.numbers import significant
-from ui.player import Frame
-from ui.views import Markup, Patch
+from ui.kit.player import Frame
 
 _ROOMY_PITCH = 44  # a cell, with its δ underneath
 _MOST_EDGES = 400  # besides those of the current cell

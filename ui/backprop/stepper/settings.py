@@ -10,8 +10,8 @@ from core.arrays import Array
 from core.backprop import MLP, limits
 from core.limits import InputError, Range
 from ui.backprop import fields
-from ui.fields import Choice, Number, Text, Toggle
-from ui.settings import Settings, Values
+from ui.kit.fields import Choice, Number, Text, Toggle
+from ui.kit.settings import Settings, Values
 
 Rows = tuple[tuple[float, ...], ...]
 Layers = tuple[Rows, ...]

@@ -12,7 +12,7 @@ from ui.backprop.opening import queue_status, with_opening
 from ui.backprop.stepper.frames import frames_job
 from ui.backprop.stepper.settings import SETTINGS, values_for
 from ui.backprop.stepper.walk import Outline, Walk, moves_of
-from ui.player import Frame, position_of
+from ui.kit.player import Frame, position_of
 
 
 @dataclass(frozen=True)

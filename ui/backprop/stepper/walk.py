@@ -13,7 +13,7 @@ from core.backprop.training import RUNAWAY
 from core.limits import InputError
 from ui.backprop.diagram import MOST_SEPARATE_EDGES
 from ui.backprop.stepper.settings import Rows
-from ui.settings import Values
+from ui.kit.settings import Values
 
 PHASES = ("Input", "Forward", "Error", "Output δ", "Hidden δ", "Gradients", "Update")
 INPUT, FORWARD, ERROR, OUTPUT_DELTA, HIDDEN_DELTA, GRADIENTS, UPDATE = range(len(PHASES))

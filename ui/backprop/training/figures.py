@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from core.arrays import Array
+from core.plots.numbers import UNDEFINED, Rounded, fixed, significant
+from core.plots.views import SERIES, Chart, Markup, Patch, Spec, Table, View, axis, line
 from ui.backprop.training.fit import Scene, fit_chart
 from ui.backprop.training.job import Snapshot
-from ui.numbers import UNDEFINED, Rounded, fixed, significant
-from ui.player import Frame
-from ui.views import SERIES, Chart, Markup, Patch, Spec, Table, View, axis, line
+from ui.kit.player import Frame
 
 _SETS = ("Train", "Test")
 _SMALLEST = 1e-12  # on a logarithmic axis

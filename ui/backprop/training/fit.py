@@ -6,8 +6,7 @@ import numpy as np
 
 import core
 from core.arrays import Array
-from ui.backprop.training.plane import Plane, evenly, padded_range
-from ui.views import (
+from core.plots.views import (
     BACKGROUND,
     MUTED,
     NEGATIVE,
@@ -21,6 +20,7 @@ from ui.views import (
     plain,
     points,
 )
+from ui.backprop.training.plane import Plane, evenly, padded_range
 
 _MOST_POINTS = 500  # of each set
 _SHADES = 20  # of each class, when there are more than two

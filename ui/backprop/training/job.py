@@ -7,11 +7,11 @@ import numpy as np
 
 import core
 from core.arrays import Array
+from core.plots.views import Spec
 from ui.backprop.training.fit import Fit, Scene
 from ui.backprop.training.network import NetworkPicture
 from ui.backprop.training.plane import Plane, evenly
 from ui.backprop.training.setup import Setup
-from ui.views import Spec
 
 _ROWS_FOR_GRADIENT = 2000
 

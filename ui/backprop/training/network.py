@@ -9,9 +9,9 @@ from PIL import Image
 
 import core
 from core.arrays import Array
+from core.plots.numbers import significant
 from ui.backprop.diagram import Diagram, text
 from ui.backprop.training.plane import Plane
-from ui.numbers import significant
 
 _TILE, _GAP, _LEVELS = 20, 4, 12  # pixels, and shades on each side of zero
 # Orange below zero and blue above. Zero is clear, so the same image suits both themes.

@@ -3,8 +3,8 @@
 from core.backprop import limits
 from core.limits import SEED, Range
 from ui.backprop import fields
-from ui.fields import Choice, Number, Several, Slider, Text, Toggle
-from ui.settings import Settings
+from ui.kit.fields import Choice, Number, Several, Slider, Text, Toggle
+from ui.kit.settings import Settings
 
 OWN = "own"
 _DATASETS = {  # label, hidden layers, rate

@@ -14,8 +14,8 @@ from core.backprop.training import epoch_order
 from core.limits import InputError
 from ui.backprop.stepper.settings import to_rows, values_for
 from ui.backprop.training.settings import OWN
-from ui.own_table import OwnTable
-from ui.settings import Values
+from ui.kit.settings import Values
+from ui.site.own_table import OwnTable
 
 _SECONDS_ALLOWED = 30
 _SINGLE_EPOCHS = 10

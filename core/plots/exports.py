@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from ui.numbers import Measured, Rounded
+from .numbers import Measured, Rounded
 
 Cell = str | float | Measured | Rounded
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from ui import panels
-from ui.views import Patch, View
-from ui.widget import Event, mount, to_json
+from core.plots.views import Patch, View
+from ui.kit import panels
+from ui.kit.widget import Event, mount, to_json
 
 _SECONDS_PER_BATCH = 0.03
 _BYTES_PER_BATCH = 1_000_000

@@ -13,7 +13,8 @@ import streamlit as st
 
 import ui
 from core.threads import serial_blas
-from ui import assets, calculator, heap, replies, uploads
+from ui import calculator
+from ui.host import assets, heap, replies, uploads
 from ui.pool import POOL
 
 

@@ -7,9 +7,11 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from ui import exports, share, site
-from ui.panels import notice
-from ui.settings import Settings
+from core.plots import exports
+from ui.kit import address
+from ui.kit.panels import notice
+from ui.kit.settings import Settings
+from ui.site import navigation, share
 
 
 def header(title: str, lead: str, settings: Settings | None = None) -> None:
@@ -23,13 +25,13 @@ def header(title: str, lead: str, settings: Settings | None = None) -> None:
     fields = settings.fields if settings else {}
     notices += [
         f"The link asks for a control “{name[:40]}”, which this page does not have."
-        for name in site.chosen_controls() or ()
+        for name in address.chosen_controls() or ()
         if name not in fields
     ]
     with st.container(horizontal=True, vertical_alignment="center", key="page-header"):
         st.title(title, anchor=False, width="content")
         st.markdown(until_leaving()["task"] or lead, width="stretch")
-        site.way_back(settings.page if settings else None)
+        navigation.way_back(settings.page if settings else None)
         with st.container(width="content"):
             share.button({name: kind.label for name, kind in fields.items()})
     if settings:
@@ -62,7 +64,7 @@ def try_these(path: str, links: Mapping[str, Mapping[str, object]]) -> None:
     """A row of links, by label, to settings of the page at `path`."""
     with st.container(horizontal=True):
         for label, query in links.items():
-            site.link(path, label, {**query, **site.view_query()})
+            navigation.link(path, label, {**query, **address.view_query()})
 
 
 def reproduce(code: str) -> None:

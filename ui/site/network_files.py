@@ -7,8 +7,9 @@ import streamlit as st
 
 import core
 from core.limits import InputError
-from ui import layout, panels
-from ui.uploads import upload_button
+from ui.host.uploads import upload_button
+from ui.kit import panels
+from ui.site import layout
 
 Kind = TypeVar("Kind", core.MLP, core.Regressor)
 

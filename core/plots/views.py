@@ -1,7 +1,7 @@
 """What a board shows: charts, tables and markup. These are plain data, and need no Streamlit.
 
 Charts are Plotly figures written as dicts, which costs a fraction of Plotly's constructors. Their
-colours are the CSS variables of `static/theme.css`, such as "var(--simulation)".
+colours are the CSS variables of `theme.css`, such as "var(--simulation)".
 """
 
 from collections.abc import Mapping, Sequence
@@ -10,9 +10,9 @@ from html import escape
 from numbers import Integral
 from typing import Any
 
-from ui import exports
-from ui.exports import Cell
-from ui.numbers import Measured, Rounded, significant
+from . import exports
+from .exports import Cell
+from .numbers import Measured, Rounded, significant
 
 Spec = dict[str, Any]
 

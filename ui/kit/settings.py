@@ -7,9 +7,9 @@ from typing import Any
 import streamlit as st
 
 from core.limits import InputError
-from ui import panels, site
-from ui.fields import Field
-from ui.widget import Event, mount
+from ui.kit import address, panels
+from ui.kit.fields import Field
+from ui.kit.widget import Event, mount
 
 Values = dict[str, Any]
 
@@ -90,7 +90,7 @@ class Settings:
 
     def open(self, *, arriving: bool) -> list[str]:
         """Follow the link, or else, coming from another page, restore the last visit's values."""
-        state, query = self._state, site.page_query()
+        state, query = self._state, address.page_query()
         notices: list[str] = []
         # Coming back to a link that lacks its private values must not lose them.
         if arriving and (not query or (state.private and query == state.query)):
@@ -132,10 +132,10 @@ class Settings:
     ) -> None:
         """Draw live controls for `names`, and for `folded` under a fold."""
         key = f"{self.page}-{(*names, *folded)[0]}"
-        chosen = site.chosen_controls()
+        chosen = address.chosen_controls()
         if chosen is not None:
             names, folded = tuple(name for name in (*names, *folded) if name in chosen), ()
-        elif site.presenting():
+        elif address.presenting():
             folded = ()
         state = self._state
         described = [
@@ -199,8 +199,8 @@ class Settings:
 
     def _write(self) -> None:
         query = self._state.query = self._query()
-        if query != site.page_query():
-            st.query_params.from_dict(query | site.view_query())
+        if query != address.page_query():
+            st.query_params.from_dict(query | address.view_query())
 
 
 def forget_private() -> None:

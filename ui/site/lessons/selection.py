@@ -1,6 +1,6 @@
 """The lesson on choosing the number of hidden units."""
 
-from ui.lessons.lesson import Lesson, Step
+from ui.site.lessons.lesson import Lesson, Step
 
 _STUDY = {"study": "true", "sizes": "50,200,800", "replicates": 100}
 

@@ -1,4 +1,4 @@
-"""The list of pages, and the parts of a link that apply to all of them."""
+"""The list of pages, and links between them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,7 +6,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from ui.widget import mount
+from ui.kit.address import chosen_controls, mode_query, presenting
+from ui.kit.widget import mount
 
 
 @dataclass(frozen=True)
@@ -38,44 +39,11 @@ SECTIONS = {
     ],
 }
 
-_VIEW_PARAMETERS = ("present", "controls")
-
 
 def prepare() -> None:
     """Apply the look that every page shares."""
-    st.set_page_config(layout="wide", page_icon=Path(__file__).with_name("static") / "icon.svg")
+    st.set_page_config(layout="wide", page_icon=Path(__file__).with_name("icon.svg"))
     mount("theme", "site", {"presenting": presenting(), "choosing": chosen_controls() is not None})
-
-
-def presenting() -> bool:
-    return st.query_params.get("present", "").lower() in ("1", "true")
-
-
-def chosen_controls() -> list[str] | None:
-    """The only controls to show, if the link names some."""
-    names = st.query_params.get("controls")
-    return None if names is None else [name for name in names.split(",") if name]
-
-
-def offers(*names: str) -> bool:
-    """Whether the link lets the visitor see any of these controls."""
-    chosen = chosen_controls()
-    return chosen is None or any(name in chosen for name in names)
-
-
-def view_query() -> dict[str, str]:
-    """The part of the link that says how to show the page."""
-    return {name: text for name, text in st.query_params.items() if name in _VIEW_PARAMETERS}
-
-
-def mode_query() -> dict[str, str]:
-    """The part of the link that follows a visitor from page to page."""
-    return {"present": "1"} if presenting() else {}
-
-
-def page_query() -> dict[str, str]:
-    """The part of the link that holds the page's settings."""
-    return {name: text for name, text in st.query_params.items() if name not in _VIEW_PARAMETERS}
 
 
 def link(

@@ -17,8 +17,8 @@ from typing import Literal
 import streamlit as st
 
 from core.limits import InputError
-from ui import site
-from ui.widget import mount
+from ui.kit import address
+from ui.kit.widget import mount
 
 Draw = Callable[[], None]
 
@@ -47,7 +47,7 @@ def main_panel(draw: Draw) -> Draw:
 
 def panel(draw: Draw) -> Draw:
     """A further panel, which presentation mode leaves out."""
-    return (lambda: None) if site.presenting() else main_panel(draw)
+    return (lambda: None) if address.presenting() else main_panel(draw)
 
 
 def touch() -> None:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from ui.views import View
-from ui.widget import Event, mount, to_json
+from core.plots.views import View
+from ui.kit.widget import Event, mount, to_json
 
 
 def board(

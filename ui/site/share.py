@@ -8,8 +8,8 @@ from urllib.parse import urlencode, urlsplit
 import segno
 import streamlit as st
 
-from ui import site
-from ui.panels import notice
+from ui.kit import address
+from ui.kit.panels import notice
 
 _SUBSCRIPTED_SYMBOL = re.compile(r" \w_\w$")  # such as σ_J, which a menu cannot typeset
 
@@ -17,14 +17,14 @@ _SUBSCRIPTED_SYMBOL = re.compile(r" \w_\w$")  # such as σ_J, which a menu canno
 @st.fragment
 def button(controls: Mapping[str, str]) -> None:
     """`controls` gives the label of each setting that a link may show or hide."""
-    if site.presenting():
+    if address.presenting():
         return
     popover = st.popover("Share", icon=":material/share:", key="share", on_change="rerun")
     if not popover.open:
         return
     with popover:
-        address = st.context.url or ""
-        if urlsplit(address).hostname in ("localhost", "127.0.0.1", "::1"):
+        page = st.context.url or ""
+        if urlsplit(page).hostname in ("localhost", "127.0.0.1", "::1"):
             notice(
                 "This address works only on this computer. For a class, open the page at the "
                 "server's address on the room's network (see docs/deployment.md).",
@@ -32,8 +32,8 @@ def button(controls: Mapping[str, str]) -> None:
             )
         options, code = st.container(key="share-body").columns([3, 2])
         with options:
-            query = site.page_query() | _view_query(controls)
-            link = f"{address}?{urlencode(query, safe=',')}" if query else address
+            query = address.page_query() | _view_query(controls)
+            link = f"{page}?{urlencode(query, safe=',')}" if query else page
             st.code(link, language=None, wrap_lines=True)
             st.link_button("Open this link", link)
         with code:
@@ -50,7 +50,7 @@ def _view_query(controls: Mapping[str, str]) -> dict[str, str]:
         chosen = st.multiselect(
             "Controls to show",
             controls,
-            default=[name for name in controls if name in (site.chosen_controls() or ())],
+            default=[name for name in controls if name in (address.chosen_controls() or ())],
             format_func=lambda name: _SUBSCRIPTED_SYMBOL.sub("", controls[name]),
             key="share-controls",
             placeholder="All of them",

@@ -1,6 +1,6 @@
 """The lesson on random recurrent networks."""
 
-from ui.lessons.lesson import Lesson, Step
+from ui.site.lessons.lesson import Lesson, Step
 
 LESSON = Lesson(
     "Random networks: from analogue to binary",

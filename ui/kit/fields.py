@@ -17,7 +17,7 @@ class Field:
     default: Any
     _: KW_ONLY
     help: str = ""
-    control: ClassVar[str]  # its builder in `static/controls.js`
+    control: ClassVar[str]  # its builder in `controls.js`
 
     def parse(self, text: str) -> Any:
         """The value that `text` stands for. An `InputError` completes "<label> …"."""
@@ -31,7 +31,7 @@ class Field:
         return {}
 
     def describe(self) -> dict[str, Any]:
-        """What `static/controls.js` needs to draw the control."""
+        """What `controls.js` needs to draw the control."""
         return {"kind": self.control, "label": self.label, "help": self.help}
 
 

@@ -1,6 +1,6 @@
 """Three guided lessons, one per lab. The tests recompute every number that they state."""
 
-from ui.lessons import backpropagation, networks, selection
+from ui.site.lessons import backpropagation, networks, selection
 
 LESSONS = {
     "networks": networks.LESSON,

@@ -15,14 +15,18 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-STATIC = Path(__file__).with_name("static")
+_UI = Path(__file__).parents[1]
 # Chromium then compiles a script while it downloads, instead of blocking the page to do so later.
 _COMPILE_HINT = b"//# allFunctionsCalledOnLoad\n"
 
 
 @cache
 def _contents() -> dict[str, bytes]:
-    contents = {path.name: path.read_bytes() for path in sorted(STATIC.iterdir())}
+    """Every script and style under ui/, by its file name alone. The kit's styles come first."""
+    paths = sorted(
+        [*_UI.rglob("*.js"), *_UI.rglob("*.css")], key=lambda p: ("kit" not in p.parts, p)
+    )
+    contents = {path.name: path.read_bytes() for path in paths}
     plotly = files("plotly").joinpath("package_data/plotly.min.js").read_bytes()
     contents["plotly.js"] = _COMPILE_HINT + plotly
     contents["style.css"] = b"\n".join(

@@ -1,6 +1,6 @@
 """The lesson on backpropagation."""
 
-from ui.lessons.lesson import Lesson, Step
+from ui.site.lessons.lesson import Lesson, Step
 
 LESSON = Lesson(
     "Backpropagation: who is to blame?",

@@ -1,15 +1,16 @@
-"""The bridge to the browser: every live widget is a module of `static/`, mounted through here."""
+"""The bridge to the browser: every live widget is a JavaScript module, mounted through here."""
 
 import base64
 import json
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
-from ui import assets
+from ui.host import assets
 
 Event = dict[str, Any]
 
@@ -17,7 +18,7 @@ Event = dict[str, Any]
 @st.cache_resource(show_spinner=False)
 def _component() -> ComponentRenderer:
     # Streamlit resends a component's script at every rerun, so this one only loads the real ones.
-    loader = (assets.STATIC / "loader.js").read_text(encoding="utf-8")
+    loader = Path(__file__).with_name("loader.js").read_text(encoding="utf-8")
     return st.components.v2.component(
         "neurarium", js=loader.replace("ASSETS", assets.folder()), isolate_styles=False
     )
@@ -26,7 +27,7 @@ def _component() -> ComponentRenderer:
 def mount(
     module: str, key: str, props: dict[str, Any], on_event: Callable[[Event], None] | None = None
 ) -> None:
-    """Draw the widget of `static/<module>.js`. `on_event` runs before the rerun an event causes."""
+    """Draw the widget of `<module>.js`. `on_event` runs before the rerun an event causes."""
     key = f"{module}-{key}"
 
     def last_event() -> Event:
@@ -42,7 +43,7 @@ def mount(
 
 
 def to_json(value: object) -> str:
-    """JSON in which arrays travel as bytes. `static/json.js` reads it."""
+    """JSON in which arrays travel as bytes. `json.js` reads it."""
     return json.dumps(value, default=_encode, separators=(",", ":"), allow_nan=False)
 
 

@@ -1,0 +1,1 @@
+"""The live widgets that all pages share."""

@@ -1,0 +1,1 @@
+"""One package for each page: its settings, tasks and panels."""

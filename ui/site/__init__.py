@@ -1,0 +1,1 @@
+"""What surrounds the labs: navigation, page layout, sharing and lessons."""
