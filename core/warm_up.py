@@ -1,0 +1,22 @@
+"""Compiling every kernel ahead of its first use."""
+
+from collections.abc import Callable
+
+from .backprop import MLP, backprop_step, train
+
+
+def compile_kernels() -> None:
+    """Run each lab on a tiny case. What an earlier process compiled is only read from disk."""
+    for run_lab in _LABS:
+        run_lab()
+
+
+def _backpropagation() -> None:
+    mlp = train(MLP.random((1, 1)), [0, 1], [0, 1], epochs=1, batch_size=1).mlp
+    backprop_step(mlp, 0, 1)
+    mlp.predict(0)
+
+
+_LABS: list[Callable[[], None]] = [
+    _backpropagation,
+]
