@@ -6,8 +6,6 @@ from typing import cast
 import streamlit as st
 
 import core
-from ui.backprop import widgets
-from ui.backprop.stepper.settings import SETTINGS as STEPPER
 from ui.backprop.training import figures, visit
 from ui.backprop.training.fit import Scene
 from ui.backprop.training.job import Snapshot
@@ -18,6 +16,8 @@ from ui.kit import address
 from ui.kit.board import board
 from ui.kit.panels import main_panel, notice, panel, refusals
 from ui.kit.player import player, position_of
+from ui.labs.backprop import widgets
+from ui.labs.backprop.settings import SETTINGS as STEPPER
 from ui.site import layout, navigation, network_files, own_table
 
 INSPECT = ("Inspect the next step", "Open these weights and the next examples in “One step”")

@@ -8,7 +8,6 @@ import streamlit as st
 import core
 from ui import jobs
 from ui.backprop.opening import with_opening
-from ui.backprop.stepper import visit as stepper
 from ui.backprop.training import visit as training
 
 QUEUED = jobs.Progress("key", [], done=False, queued_behind=3)
@@ -18,13 +17,6 @@ QUEUED = jobs.Progress("key", [], done=False, queued_behind=3)
 def busy_server(monkeypatch):
     monkeypatch.setattr(st, "session_state", {"until-leaving": {}})
     monkeypatch.setattr(jobs, "follow", lambda *_, **__: QUEUED)
-
-
-def test_the_stepper_shows_its_first_move_and_says_that_it_waits():
-    run = stepper.follow()
-    assert [frame.label for frame in run.frames] == ["Step 1 · Input"]
-    assert run.total == 14 * len(run.outline.steps)
-    assert "jobs ahead of yours: 3" in run.status
 
 
 def test_training_shows_epoch_0_and_says_that_it_waits():

@@ -13,13 +13,13 @@ from PIL import Image
 import core
 from core.backprop.datasets import DATASETS
 from tests.harness import run_sample
-from ui.backprop.stepper.settings import SETTINGS as STEPPER
-from ui.backprop.stepper.walk import Walk
 from ui.backprop.training import figures
 from ui.backprop.training.job import training_job
 from ui.backprop.training.settings import SETTINGS, resized
 from ui.backprop.training.setup import Setup
 from ui.kit.widget import to_json
+from ui.labs.backprop.settings import SETTINGS as STEPPER
+from ui.labs.backprop.tasks import Walk
 from ui.site.own_table import OwnTable
 
 
@@ -148,7 +148,7 @@ def test_the_stepper_takes_the_very_steps_that_online_training_takes_next(datase
     setup = setup_of(dataset=dataset, batch_size=1, epochs=3, n=20)  # ten steps make an epoch
     snapshots = run(setup)[1]
     link = STEPPER.as_query(setup.stepper_values(snapshots[2].mlp, 2))
-    steps = Walk.of(STEPPER.read_link(link)[0]).outline(10).steps
+    steps = next(Walk.of(STEPPER.read_link(link)[0]).run()).steps[:10]
     assert all(map(np.array_equal, steps[-1].updated.weights, snapshots[3].mlp.weights))
 
 

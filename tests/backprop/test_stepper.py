@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 import core
+from core.plots.stepper import charts, formulas
+from core.plots.stepper.moves import moves_of
 from tests.harness import run_sample
-from ui.backprop.stepper import figures
-from ui.backprop.stepper.frames import frames_job, step_frames
-from ui.backprop.stepper.settings import PRESETS, SETTINGS
-from ui.backprop.stepper.walk import Walk
 from ui.kit.widget import to_json
-from ui.pool import BYTES_PER_JOB
+from ui.labs.backprop.panels import frame
+from ui.labs.backprop.settings import PRESETS, SETTINGS
+from ui.labs.backprop.tasks import Walk
 
 CALCULATOR = {"e": math.e, "ln": math.log, "tanh": math.tanh, "max": max, "sign": np.sign}
 CLASSES = {"shape": "2-3-3", "output_activation": "softmax", "target": "1 0 0;0 1 0;0 0 1;1 0 0"}
@@ -37,6 +37,17 @@ def walk_of(link):
     return Walk.of(values)
 
 
+def outline_of(link, steps=1):
+    return next(walk_of(link | {"steps": str(steps)}).run())
+
+
+def frames_of(link, number=0, digits=6):
+    """The frames of one step, counted from 0."""
+    walk, outline = walk_of(link), outline_of(link, number + 1)
+    length = len(moves_of(walk.mlp.shape))
+    return [frame(walk, outline, digits, number * length + index) for index in range(length)]
+
+
 def as_python(node):
     parts = [as_python(child) for child in node]
     if node.tag in ("msup", "mfrac"):
@@ -54,24 +65,23 @@ def worked_lines(markup):
 
 @pytest.mark.parametrize("link", LINKS, ids=str)
 def test_a_calculator_confirms_every_line(link):
-    walk = walk_of(link | {"rate": "0.1"})
-    step = walk.outline(2).steps[-1]
-    shown = [frame.views["formula"].markup for frame in step_frames(walk, step, 1)]
-    shown.append(figures.blame_chain(core.Blame(step, 0, 0, 0), 1, walk.digits).markup)
+    link, digits = link | {"rate": "0.1"}, int(link.get("digits", 6))
+    step = outline_of(link, 2).steps[-1]
+    shown = [frame.views["formula"].markup for frame in frames_of(link, 1, digits)]
+    shown.append(formulas.blame_chain(core.Blame(step, 0, 0, 0), 1, digits).markup)
     results = []
     for numbers, result in worked_lines("".join(shown)):
         results.append(eval(result))
         assert eval(numbers, CALCULATOR) == pytest.approx(
-            results[-1], rel=10 ** (1 - walk.digits), abs=0
+            results[-1], rel=10 ** (1 - digits), abs=0
         )
     for layers in (step.sums, step.deltas, step.gradients, [np.array(step.error)]):
         for value in np.concatenate([layer.ravel() for layer in layers]):
-            assert np.isclose(results, value, rtol=10 ** (1 - walk.digits), atol=0).any()
+            assert np.isclose(results, value, rtol=10 ** (1 - digits), atol=0).any()
 
 
 def test_the_moves_come_in_the_order_of_the_algorithm():
-    walk = walk_of({"preset": "mazur"})
-    frames = list(step_frames(walk, walk.outline(1).steps[0], 0))
+    frames = frames_of({"preset": "mazur"})
     layer_stops = [frame.label.split(" · ")[1] for frame in frames if frame.level]
     assert layer_stops == [
         *("Input", "Forward", "Forward", "Error", "Output δ", "Hidden δ"),
@@ -85,12 +95,12 @@ def test_the_moves_come_in_the_order_of_the_algorithm():
 
 @pytest.mark.parametrize("preset", ["xor", "mazur", "widrow_hoff"])
 def test_the_error_falls(preset):
-    errors = walk_of({"preset": preset}).outline(100).mean_errors
+    errors = outline_of({"preset": preset}, 100).mean_errors
     assert errors[-1] < errors[0] / 3
 
 
 def test_gradients_vanish_down_the_chain():
-    sizes = [abs(delta[0]) for delta in walk_of({"preset": "vanishing"}).outline(1).steps[0].deltas]
+    sizes = [abs(delta[0]) for delta in outline_of({"preset": "vanishing"}).steps[0].deltas]
     assert (np.divide(sizes[:-1], sizes[1:]) <= 0.25).all()
 
 
@@ -99,11 +109,9 @@ def test_gradients_vanish_down_the_chain():
 )
 def test_too_large_a_rate_is_seen_to_overshoot(rate, verdict):
     """Along w₁ the curvature is x₁² = 4: the lowest point is at rate 1/4, and E rises past 1/2."""
-    blame = core.Blame(
-        walk_of({"preset": "widrow_hoff", "rate": rate}).outline(1).steps[0], 0, 0, 0
-    )
-    assert figures.error_along(blame, blame).note.startswith(verdict)
-    assert ("changes by +" in figures.error_along(blame, blame).note) == (verdict == "Overshoots")
+    blame = core.Blame(outline_of({"preset": "widrow_hoff", "rate": rate}).steps[0], 0, 0, 0)
+    assert charts.error_along(blame, blame).note.startswith(verdict)
+    assert ("changes by +" in charts.error_along(blame, blame).note) == (verdict == "Overshoots")
 
 
 @pytest.mark.parametrize(
@@ -124,12 +132,16 @@ def test_an_impossible_output_names_the_control_to_change(link):
     ],
 )
 def test_divergence_ends_the_walk_with_the_reason(link):
-    outline, *frames = frames_job(walk_of(link), 50)
-    assert "Lower the rate" in outline.stopped
+    outline = outline_of(link, 50)
+    assert outline.has_diverged
+    frames = frames_of(link, len(outline.steps) - 1)
     blame = core.Blame(outline.steps[-1], 0, 0, 0)
     views = [view for frame in frames for view in frame.views.values()]
-    views += [figures.error_curve(outline), figures.error_along(blame, blame)]
-    views.append(figures.blame_chain(blame, 0, 6))
+    views += [
+        charts.error_curve(outline.steps, outline.mean_errors),
+        charts.error_along(blame, blame),
+    ]
+    views.append(formulas.blame_chain(blame, 0, 6))
     assert not re.search(r"\b(nan|inf)\b", to_json([view.describe() for view in views]))
 
 
@@ -153,16 +165,6 @@ def test_a_link_cannot_get_past_the_limits(link):
     assert values == SETTINGS.read_link({})[0]
 
 
-@pytest.mark.parametrize("shape", ["64-16-16-16-16-16-16-16", "2-16-16-16-16-16-16-1", "4-9-9-1"])
-def test_the_longest_walk_fits_in_a_job(shape):
-    walk = walk_of({"shape": shape})
-    frames = list(step_frames(walk, walk.outline(1).steps[0], 0))[::7]
-    size = 7 * sum(
-        len(f.views[key].markup.encode()) for f in frames for key in ("network", "formula")
-    )
-    assert 0 < walk.most_steps * size < 0.9 * BYTES_PER_JOB
-
-
 @pytest.mark.parametrize("link", [{"shape": "3-2-2"}, {"preset": "mazur", "weights": "1 2 3"}])
 def test_a_link_is_written_back_faithfully(link):
     values = SETTINGS.read_link(link)[0]
@@ -173,6 +175,6 @@ def test_a_link_is_written_back_faithfully(link):
 @pytest.mark.parametrize("link", LINKS, ids=str)
 def test_the_python_sample_gives_the_step(link):
     walk = walk_of(link | {"rate": "0.1"})
-    ours, theirs = walk.outline(6).steps[5], run_sample(f"import core\n{walk.code(5)}")["step"]
+    ours, theirs = next(walk.run()).steps[5], run_sample(f"import core\n{walk.code(5)}")["step"]
     assert theirs.error == ours.error
     assert all(map(np.array_equal, theirs.updated.weights, ours.updated.weights))

@@ -3,10 +3,10 @@
 import numpy as np
 
 import core
-from ui.backprop.stepper.settings import SETTINGS as BACKPROP
 from ui.backprop.training.settings import SETTINGS as TRAINING
 from ui.backprop.training.setup import Setup
 from ui.dynamics.fields import DYNAMICS
+from ui.labs.backprop.settings import SETTINGS as BACKPROP
 from ui.recurrent.experiment import Experiment as Ensemble
 from ui.recurrent.fields import ENSEMBLE, network_of
 from ui.selection.experiment import Experiment, path_job, study_job

@@ -9,8 +9,8 @@ from PIL import Image
 
 import core
 from core.arrays import Array
+from core.plots.diagram import Diagram, text
 from core.plots.numbers import significant
-from ui.backprop.diagram import Diagram, text
 from ui.backprop.training.plane import Plane
 
 _TILE, _GAP, _LEVELS = 20, 4, 12  # pixels, and shades on each side of zero

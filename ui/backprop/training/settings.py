@@ -2,9 +2,9 @@
 
 from core.backprop import limits
 from core.limits import SEED, Range
-from ui.backprop import fields
 from ui.kit.fields import Choice, Number, Several, Slider, Text, Toggle
 from ui.kit.settings import Settings
+from ui.labs.backprop import fields
 
 OWN = "own"
 _DATASETS = {  # label, hidden layers, rate

@@ -12,9 +12,9 @@ from core.backprop import limits
 from core.backprop.problem import FEATURES, feature_names
 from core.backprop.training import epoch_order
 from core.limits import InputError
-from ui.backprop.stepper.settings import to_rows, values_for
 from ui.backprop.training.settings import OWN
 from ui.kit.settings import Values
+from ui.labs.backprop.settings import to_rows, values_for
 from ui.site.own_table import OwnTable
 
 _SECONDS_ALLOWED = 30

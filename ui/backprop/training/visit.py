@@ -8,13 +8,13 @@ import streamlit as st
 import core
 from core.backprop import limits
 from ui import jobs
-from ui.backprop import fields
 from ui.backprop.opening import queue_status, with_opening
 from ui.backprop.training.fit import Scene
 from ui.backprop.training.job import Snapshot, training_job
 from ui.backprop.training.settings import SETTINGS
 from ui.backprop.training.setup import Setup
 from ui.kit.settings import Values
+from ui.labs.backprop import fields
 from ui.site import own_table
 
 _LONG_SECONDS = 4

@@ -1,33 +1,20 @@
-"""The views around the stepper: the error curve, one weight's blame, the weights, the sigmoid."""
+"""The charts and tables around the diagram."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
-import core
-from core.activations import TANH, logistic
-from core.backprop.blame import Route
-from core.plots.numbers import Rounded, significant
-from core.plots.views import MUTED, SERIES, TEXT, Chart, Markup, Table, axis, line, points
-from ui.backprop.diagram import MOST_SEPARATE_EDGES, Place, weight_name
-from ui.backprop.stepper import mathml as m
-from ui.backprop.stepper.formulas import E, Formulas, of_cell, of_weight, slope_of
-from ui.backprop.stepper.frames import pick_name
-from ui.backprop.stepper.walk import OUTPUT_DELTA, Move, Outline
-
-_MOST_ROUTES = 4
+from ...activations import TANH, logistic
+from ...backprop import Blame, Step
+from ..diagram import MOST_SEPARATE_EDGES, Place, weight_name
+from ..numbers import Rounded, significant
+from ..views import MUTED, SERIES, TEXT, Chart, Table, axis, line, points
 
 
-def nearest_place(mlp: core.MLP, counted_from_one: tuple[int, int, int]) -> Place:
-    """The selected weight, or the nearest one that this network has."""
-    layer = min(counted_from_one[0], len(mlp.weights)) - 1
-    cell, source = np.minimum(counted_from_one[1:], mlp.weights[layer].shape) - 1
-    return layer, int(cell), int(source)
-
-
-def error_curve(outline: Outline) -> Chart:
-    each, mean = np.array([step.error for step in outline.steps]), np.array(outline.mean_errors)
+def error_curve(taken: Sequence[Step], mean_errors: Sequence[float]) -> Chart:
+    each, mean = np.array([step.error for step in taken]), np.array(mean_errors)
     steps, top = np.arange(1, len(each) + 2), max(each.max(), mean.max(), 1e-12)
     up = axis("E", (0, 1.08 * top))
     if top > 30 * mean[0] > 0:  # it diverges: the first steps must not be flattened
@@ -51,7 +38,7 @@ def error_curve(outline: Outline) -> Chart:
     )
 
 
-def error_along(blame: core.Blame, resting: core.Blame) -> Chart:
+def error_along(blame: Blame, resting: Blame) -> Chart:
     """E against one weight. The axes are those of `resting`, so they hold still during a drag."""
     step, w, before = blame.step, blame.weight, blame.step.error
     reach = max(2, 1.4 * abs(resting.updated - w), 1e-3 * abs(w))
@@ -69,6 +56,7 @@ def error_along(blame: core.Blame, resting: core.Blame) -> Chart:
     low, high = finite.min(), finite.max()
     margin = 0.15 * (high - low) if high - low > 1e-9 * high else 0.1 * (high or 1)
     digits = max(math.ceil(math.log10(high / margin + 1)) + 1, 3)  # enough to tell the ticks apart
+    name = weight_name((blame.layer, blame.cell, blame.source), step.mlp.shape)
     return Chart(
         "along",
         "E along the selected weight",
@@ -80,7 +68,7 @@ def error_along(blame: core.Blame, resting: core.Blame) -> Chart:
             points(np.array([blame.updated]), np.array([after]), SERIES[3], "After", size=8),
         ],
         {
-            "xaxis": axis(weight_name(_place(blame), step.mlp.shape).capitalize(), ends.tolist()),
+            "xaxis": axis(name.capitalize(), ends.tolist()),
             "yaxis": axis("", (low - margin, high + margin), tickformat=f".{digits}~g"),
             "margin": {"l": max(58, 20 + 7 * digits)},
         },
@@ -91,46 +79,7 @@ def error_along(blame: core.Blame, resting: core.Blame) -> Chart:
     )
 
 
-@np.errstate(all="ignore")
-def blame_chain(blame: core.Blame, number: int, digits: int) -> Markup:
-    """The chain rule along the strongest routes to the error, and a finite-difference check."""
-    step, place = blame.step, _place(blame)
-    gradient, last = m.derivative(E, of_weight(place)), len(step.sums) - 1
-    routes, count = blame.routes(_MOST_ROUTES), math.prod(step.mlp.shape[blame.layer + 2 :])
-    lines = [
-        m.worked(
-            [gradient] * (count == 1) + [_chain(blame, route)],
-            route.product,
-            digits,
-            _joined(m.product, route.factors),
-        )
-        for route in routes
-    ]
-    heading = "The chain of factors, from the weight's input to the error"
-    if count > 1:
-        parts = [route.product for route in routes]
-        heading += f", along each of its {count:,} routes"
-        if count > len(routes):
-            parts.append(blame.gradient - sum(parts))
-            heading += f" (the {len(routes)} strongest, then the rest as one term)"
-        lines.append(m.worked([gradient], blame.gradient, digits, _joined(m.total, tuple(parts))))
-    for cell in sorted({route.cells[-1] for route in routes}):
-        lines.append(Formulas(step, digits).explain(Move(OUTPUT_DELTA, last, cell))[2][-1])
-
-    selected = f'.network [data-pick="{pick_name(place)}"]'
-    markup = (
-        f"<style>{selected}.handle {{ stroke: var(--series-5) }}</style>"
-        f'<div class="maths blame"><div><small>{heading}</small>{"".join(lines)}</div>'
-        f"<div>{_check(blame, digits)}</div></div>"
-    )
-    title = (
-        f"Blame at step {number + 1} for {weight_name(place, step.mlp.shape)}: "
-        f"{significant(100 * blame.share, 3)} % of the squared gradient"
-    )
-    return Markup("blame", title, markup)
-
-
-def weights_table(step: core.Step, number: int, selected: Place, digits: int) -> Table:
+def weights_table(step: Step, number: int, selected: Place, digits: int) -> Table:
     places = [(n, i, j) for n, w in enumerate(step.gradients) for i, j in np.ndindex(w.shape)]
     title = f"Every weight at step {number + 1}"
     if len(places) > MOST_SEPARATE_EDGES:
@@ -145,6 +94,20 @@ def weights_table(step: core.Step, number: int, selected: Place, digits: int) ->
     heads = ["Weight", "Before", "∂E/∂w", "After"]
     note = f"E = {significant(step.error, digits + 3)} before the step."
     return Table("weights", title, heads, rows, [places.index(selected)], note=note, span=8)
+
+
+def steps_table(steps: Sequence[Step]) -> pd.DataFrame:
+    """A row for each weight at each step."""
+    rows = [
+        (number, step.error, layer + 1, i + 1, j + 1, w[i, j], gradient[i, j], updated[i, j])
+        for number, step in enumerate(steps, start=1)
+        for layer, (w, gradient, updated) in enumerate(
+            zip(step.mlp.weights, step.gradients, step.updated.weights, strict=True)
+        )
+        for i, j in np.ndindex(w.shape)
+    ]
+    columns = ["step", "error", "layer", "cell", "source", "weight", "gradient", "updated"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 def sigmoid_charts(steepness: float) -> list[Chart]:
@@ -177,37 +140,3 @@ def sigmoid_charts(steepness: float) -> list[Chart]:
 
 def _signed(change: float) -> str:
     return ("+" if 0 < change < math.inf else "") + significant(change, 3)
-
-
-def _place(blame: core.Blame) -> Place:
-    return blame.layer, blame.cell, blame.source
-
-
-def _joined(
-    join: Callable[[Iterable[m.Term]], m.Term],
-    values: tuple[float, ...],
-) -> Callable[[m.Numeral], m.Term]:
-    return lambda numeral: join(map(numeral, values))
-
-
-def _chain(blame: core.Blame, route: Route) -> m.Term:
-    factors = [m.symbol("y", blame.source + 1, blame.layer)]
-    for offset, cell in enumerate(route.cells[:-1]):
-        layer, onward = blame.layer + offset, route.cells[offset + 1]
-        factors += [slope_of(of_cell("s", layer, cell)), of_weight((layer + 1, onward, cell))]
-    return m.product([*factors, of_cell("δ", len(blame.step.sums) - 1, route.cells[-1])])
-
-
-def _check(blame: core.Blame, digits: int) -> str:
-    h = 1e-4 * 10 ** math.floor(math.log10(max(abs(blame.weight), 1)))
-    above, below = blame.errors_at([blame.weight + h, blame.weight - h])
-    estimate, w, nudge = (above - below) / (2 * h), m.symbol("w"), m.symbol("h")
-    if not math.isfinite(estimate):
-        return ""
-    two = m.number(2)
-    general = (m.applied("E", w + nudge) - m.applied("E", w - nudge)) / (two * nudge)
-    worked = m.worked(
-        [general], estimate, digits, lambda n: (n(above) - n(below)) / (two * m.number(h, 1))
-    )
-    gap = significant(abs(estimate - blame.gradient), 1)
-    return f"<small>A finite difference, which uses no δ, is {gap} away</small>{worked}"

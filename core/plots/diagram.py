@@ -10,8 +10,8 @@ from html import escape
 
 import numpy as np
 
-from core.arrays import Array
-from core.plots.numbers import significant
+from ..arrays import Array
+from .numbers import significant
 
 # Beyond this many weights, edges that look alike are drawn as one path and answer no pointer.
 MOST_SEPARATE_EDGES = 150
@@ -24,6 +24,11 @@ def weight_name(place: Place, shape: Sequence[int]) -> str:
     layer, cell, source = place
     origin = "threshold" if source == shape[layer] else f"from {source + 1}"
     return f"layer {layer + 1}, cell {cell + 1}, {origin}"
+
+
+def pick_name(place: Place) -> str:
+    """A weight's L, i, j, as links give them."""
+    return ",".join(str(index + 1) for index in place)
 
 
 def text(content: str, down: float = 0, style: str = "", across: float = 0) -> str:

@@ -1,22 +1,37 @@
 """What each move says: the formula, then the same formula with this network's numbers."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 import numpy as np
 
-import core
-from ui.backprop.diagram import Place
-from ui.backprop.stepper import mathml as m
-from ui.backprop.stepper import walk
-from ui.backprop.stepper.mathml import HALF, ONE, Numeral, Term, equation, symbol
-from ui.backprop.stepper.walk import Move
+from ...backprop.blame import Blame, Route
+from ...backprop.step import Step
+from .. import mathml as m
+from ..diagram import Place, pick_name, weight_name
+from ..mathml import HALF, ONE, Numeral, Term, equation, symbol
+from ..numbers import significant
+from ..views import Markup
+from . import moves
+from .moves import Move
 
+_MOST_ROUTES = 4
 E, K, RATE = symbol("E"), symbol("k"), symbol("ε")
 _S, _Y, _DELTA = (symbol(letter, "i", "L") for letter in "syδ")
 _W, _BELOW = symbol("w", "ij", "L"), symbol("y", "j", "L−1")
 _OUT, _TARGET = symbol("y", "i", "q"), symbol("c", "i")
 
 Explained = tuple[str, list[str], list[str]]  # a sentence, the formulas, the worked lines
+
+
+def explanation(step: Step, move: Move, digits: int, train_thresholds: bool = True) -> Markup:
+    sentence, general, worked = Formulas(step, digits, train_thresholds).explain(move)
+    maths = (
+        f'<div class="maths move{" many" * (len(worked) > 4)}" tabindex="0" role="group" '
+        f'aria-label="Formulas"><div class="general">{"".join(general)}</div>'
+    )
+    return Markup("formula", sentence, f"{maths}{''.join(worked)}</div>", span=8)
 
 
 def of_cell(letter: str, layer: int, cell: int) -> Term:
@@ -54,22 +69,22 @@ def _slope(name: str, y: Term, k: Term) -> Term:
 
 
 class Formulas:
-    def __init__(self, step: core.Step, digits: int, train_thresholds: bool = True) -> None:
+    def __init__(self, step: Step, digits: int, train_thresholds: bool = True) -> None:
         self.step, self.digits, self.train_thresholds = step, digits, train_thresholds
         self.names, self.k = step.mlp.activation_names, step.mlp.steepness
 
     @np.errstate(all="ignore")
     def explain(self, move: Move) -> Explained:
-        if move.phase == walk.INPUT:
+        if move.phase == moves.INPUT:
             return self._input()
-        if move.phase == walk.ERROR:
+        if move.phase == moves.ERROR:
             return self._error()
         explain = {
-            walk.FORWARD: self._forward,
-            walk.OUTPUT_DELTA: self._output_delta,
-            walk.HIDDEN_DELTA: self._hidden_delta,
-            walk.GRADIENTS: self._gradients,
-            walk.UPDATE: self._update,
+            moves.FORWARD: self._forward,
+            moves.OUTPUT_DELTA: self._output_delta,
+            moves.HIDDEN_DELTA: self._hidden_delta,
+            moves.GRADIENTS: self._gradients,
+            moves.UPDATE: self._update,
         }[move.phase]
         sentence, formulas, lines = explain(move.layer, move.cell)
         return f"Layer {move.layer + 1}, cell {move.cell + 1}: {sentence}", formulas, lines
@@ -235,6 +250,72 @@ class Formulas:
             [equation(_new(_W), _W - RATE * m.derivative(E, _W))],
             [line(source) for source in range(step.mlp.shape[layer] + self.train_thresholds)],
         )
+
+
+@np.errstate(all="ignore")
+def blame_chain(blame: Blame, number: int, digits: int) -> Markup:
+    """The chain rule along the strongest routes to the error, and a finite-difference check."""
+    step, place = blame.step, (blame.layer, blame.cell, blame.source)
+    gradient, last = m.derivative(E, of_weight(place)), len(step.sums) - 1
+    routes, count = blame.routes(_MOST_ROUTES), math.prod(step.mlp.shape[blame.layer + 2 :])
+    lines = [
+        m.worked(
+            [gradient] * (count == 1) + [_chain(blame, route)],
+            route.product,
+            digits,
+            partial(_joined, m.product, route.factors),
+        )
+        for route in routes
+    ]
+    heading = "The chain of factors, from the weight's input to the error"
+    if count > 1:
+        parts = [route.product for route in routes]
+        heading += f", along each of its {count:,} routes"
+        if count > len(routes):
+            parts.append(blame.gradient - sum(parts))
+            heading += f" (the {len(routes)} strongest, then the rest as one term)"
+        lines.append(m.worked([gradient], blame.gradient, digits, partial(_joined, m.total, parts)))
+    for cell in sorted({route.cells[-1] for route in routes}):
+        lines.append(Formulas(step, digits).explain(Move(moves.OUTPUT_DELTA, last, cell))[2][-1])
+
+    selected = f'.network [data-pick="{pick_name(place)}"]'
+    markup = (
+        f"<style>{selected}.handle {{ stroke: var(--series-5) }}</style>"
+        f'<div class="maths blame"><div><small>{heading}</small>{"".join(lines)}</div>'
+        f"<div>{_check(blame, digits)}</div></div>"
+    )
+    title = (
+        f"Blame at step {number + 1} for {weight_name(place, step.mlp.shape)}: "
+        f"{significant(100 * blame.share, 3)} % of the squared gradient"
+    )
+    return Markup("blame", title, markup)
+
+
+def _joined(join: Callable[[Iterable[Term]], Term], values: Sequence[float], n: Numeral) -> Term:
+    return join(map(n, values))
+
+
+def _chain(blame: Blame, route: Route) -> Term:
+    factors = [symbol("y", blame.source + 1, blame.layer)]
+    for offset, cell in enumerate(route.cells[:-1]):
+        layer, onward = blame.layer + offset, route.cells[offset + 1]
+        factors += [slope_of(of_cell("s", layer, cell)), of_weight((layer + 1, onward, cell))]
+    return m.product([*factors, of_cell("δ", len(blame.step.sums) - 1, route.cells[-1])])
+
+
+def _check(blame: Blame, digits: int) -> str:
+    h = 1e-4 * 10 ** math.floor(math.log10(max(abs(blame.weight), 1)))
+    above, below = blame.errors_at([blame.weight + h, blame.weight - h])
+    estimate, w, nudge = (above - below) / (2 * h), symbol("w"), symbol("h")
+    if not math.isfinite(estimate):
+        return ""
+    two = m.number(2)
+    general = (m.applied("E", w + nudge) - m.applied("E", w - nudge)) / (two * nudge)
+    worked = m.worked(
+        [general], estimate, digits, lambda n: (n(above) - n(below)) / (two * m.number(h, 1))
+    )
+    gap = significant(abs(estimate - blame.gradient), 1)
+    return f"<small>A finite difference, which uses no δ, is {gap} away</small>{worked}"
 
 
 def _new(weight: Term) -> Term:

@@ -9,13 +9,14 @@ import numpy as np
 from core.arrays import Array
 from core.backprop import MLP, limits
 from core.limits import InputError, Range
-from ui.backprop import fields
 from ui.kit.fields import Choice, Number, Text, Toggle
 from ui.kit.settings import Settings, Values
+from ui.labs.backprop import fields
 
 Rows = tuple[tuple[float, ...], ...]
 Layers = tuple[Rows, ...]
 
+MOST_STEPS = 160
 _LONGEST_WEIGHTS = 80_000  # characters: the largest network, in full precision
 
 
@@ -167,6 +168,7 @@ SETTINGS = Settings(
         lambda place: ",".join(map(str, place)),
         help="The weight into cell i of layer L from cell j below; the last j is the threshold.",
     ),
+    steps=Number("Steps prepared", 12, Range(1, MOST_STEPS, whole=True)),
     digits=Number("Digits shown", 6, Range(3, 12, whole=True)),
 )
 

@@ -1,0 +1,1 @@
+"""One step of backpropagation: its diagram, its formulas and its charts."""
