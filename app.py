@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from ui.host import assets, server
+from ui.host import server
 from ui.kit import address
 from ui.site import navigation
 
@@ -16,4 +16,4 @@ def main() -> None:
     st.navigation(sections, position="hidden" if address.presenting() else "top").run()
 
 
-app = st.App(main, routes=assets.routes(), middleware=assets.middleware(), lifespan=server.lifespan)
+app = st.App(main, **server.options())

@@ -13,7 +13,7 @@ from ui.dynamics.framing import frame
 from ui.dynamics.watch import Watch, loss_or_status, portrait_or_status
 from ui.kit import address
 from ui.kit.board import board
-from ui.kit.panels import main_panel, panel, refusals, rerun_in
+from ui.kit.panels import main_panel, panel, refusals
 from ui.kit.widget import Event
 from ui.recurrent.fields import shared_query
 from ui.site import layout, navigation
@@ -79,17 +79,6 @@ def lab() -> None:
         )
 
 
-def gives_way(key: str, seconds: float) -> bool:
-    """On arrival, hold a board's jobs for `seconds` of the browser's: the first picture leads."""
-    visit = layout.until_leaving()
-    if key in visit:
-        return False
-    visit[key] = True
-    board(key, status="Simulating…")
-    rerun_in(seconds, even_if_outdated=True)
-    return True
-
-
 def go_there(event: Event) -> None:
     settings.update(**phase_figures.picked(event, settings.values))
 
@@ -97,8 +86,6 @@ def go_there(event: Event) -> None:
 @panel
 def phases() -> None:
     st.header("Where large networks turn chaotic", anchor=False)
-    if gives_way("phases", 0.5):
-        return
     net = Watch.of(settings.at_rest).net
     plane, top = studies.follow_diagram(net), studies.top_gain(net)
     infinite = replace(without_gain(net), n_neurons=2)  # the theory ignores N: share the job
@@ -115,8 +102,6 @@ def phases() -> None:
 @panel
 def sensitivity() -> None:
     st.header("Sensitivity to the start", anchor=False)
-    if gives_way("sensitivity", 0.75):
-        return
     watch = Watch.of(settings.at_rest)
     watch.check_neurons()
     net, seed = watch.net, watch.seed
@@ -135,8 +120,6 @@ def sensitivity() -> None:
 @panel
 def ensemble() -> None:
     st.header("The ensemble against its members", anchor=False)
-    if gives_way("members", 1):
-        return
     watch, t_m = Watch.of(settings.at_rest), settings.at_rest["t_m"]
     members = jobs.follow("settling", studies.settling_job, watch.net, watch.seed)
     any_size = replace(watch.net, n_neurons=2)

@@ -12,10 +12,10 @@ from ui.backprop.training.job import Snapshot
 from ui.backprop.training.settings import OWN, RESIZING, resized
 from ui.backprop.training.settings import SETTINGS as settings
 from ui.backprop.training.setup import Setup
+from ui.jobs import player, position_of
 from ui.kit import address
 from ui.kit.board import board
 from ui.kit.panels import main_panel, notice, panel, refusals
-from ui.kit.player import player, position_of
 from ui.labs.backprop import widgets
 from ui.labs.backprop.settings import SETTINGS as STEPPER
 from ui.site import layout, navigation, network_files, own_table

@@ -27,7 +27,7 @@ BROWSER_FLAGS = [
 ]
 _IDLE = """() => document.querySelector('[data-test-script-state="notRunning"] .live')
   && !document.querySelector('[data-busy], [data-refreshing], [data-waiting], [data-reporting]')
-  && !document.querySelector('[data-postponed]')
+  && !document.querySelector('[data-postponed], [data-fetching]')
   && [...document.querySelectorAll('.plot')].every(p => p.data || !p.clientWidth)"""
 
 

@@ -1,94 +1,173 @@
+import gc
+import subprocess
+import sys
 import time
+import weakref
 
+import numpy as np
 import psutil
 import pytest
 
-from tests.kit import sample_jobs
-from ui import pool
+from tests import harness
+from tests.kit.sample_tasks import Count, Fail, Stamp
+from ui.compute import jobs, pool
+from ui.compute.task import Private, identify
+
+pytestmark = pytest.mark.slow
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def workers():
-    running = pool.Pool(workers=1)
+    running = pool.Pool()
+    running.start(1)
     yield running
     running.stop()
 
 
-def ask(workers, key, work, *args, waiter="a", lane=pool.QUICK, private=False):
-    return workers.request(key, waiter, work, args, lane, private=private)
+def visitor(on_screen=True):
+    return jobs.Asker(jobs.Turn(), is_main=True, on_screen=on_screen)
 
 
-def until(condition, asking=lambda: None):
+def until(condition, *asking):
     deadline = time.monotonic() + 60
     while not condition():
         assert time.monotonic() < deadline
-        asking()
-        time.sleep(0.02)
+        for asker in asking:
+            asker.asked_at = time.monotonic()
+        time.sleep(0.01)
 
 
-def finish(workers, *request, **options):
-    job = ask(workers, *request, **options)
-    until(lambda: not job.active, lambda: job.waiters.update(a=time.monotonic()))
+def finish(workers, task, *others):
+    job = workers.ask(task, asker := visitor())
+    until(job.ended.is_set, asker, *others)
     return job
 
 
-def test_identical_jobs_run_once_unless_private(workers):
-    first = ask(workers, "k", sample_jobs.own_pid)
-    assert ask(workers, "k", sample_jobs.own_pid, waiter="b") is first
-    assert finish(workers, "k", sample_jobs.own_pid) is first
-    assert ask(workers, "k", sample_jobs.own_pid, waiter="c").items == first.items != []
-    private = [finish(workers, "p", sample_jobs.own_pid, private=True) for _ in range(2)]
-    assert private[0].items != private[1].items
+def test_a_key_follows_the_values_of_the_fields():
+    def key(value):
+        return identify(Stamp(value))[0]
+
+    assert key((4, np.arange(3.0))) == key([4.0, np.arange(3.0)])
+    large = np.zeros(10**5)
+    different = [-1, -2, "1", 1, None, large, np.where(np.arange(10**5) == 54321, 1.0, 0)]
+    assert len({key(value) for value in [*different, Private(1), Private(1)]}) == 9
 
 
-def test_a_job_stops_when_its_last_visitor_leaves(workers):
-    job = ask(workers, "k", sample_jobs.endless)
-    until(lambda: job.items, lambda: ask(workers, "k", sample_jobs.endless, waiter="b"))
-    (pid,) = job.items
-    del job.waiters["a"]
-    time.sleep(0.3)
-    assert job.state == "running"
-    del job.waiters["b"]
-    until(lambda: not psutil.pid_exists(pid))
-    assert job.state == "stopped"
+def test_equal_tasks_run_once_unless_private(workers):
+    first = finish(workers, Stamp("same")).items
+    assert finish(workers, Stamp("same")).items == first
+    assert finish(workers, Stamp(Private(1))).items != finish(workers, Stamp(Private(1))).items
 
 
-def test_a_job_nobody_asks_after_stops(workers, monkeypatch):
-    monkeypatch.setattr(pool, "PATIENCE_SECONDS", 0.5)
-    job = ask(workers, "k", sample_jobs.endless)
-    until(lambda: job.state == "stopped")
-    assert ask(workers, "k", sample_jobs.endless) is not job
+def test_a_private_result_goes_with_its_data(workers):
+    data = Private("table")
+    job = weakref.ref(finish(workers, Stamp(data)))
+    assert finish(workers, Stamp(data)) is job()
+    del data
+    finish(workers, Stamp("another"))
+    gc.collect()
+    assert job() is None
 
 
-def test_long_jobs_queue_without_holding_up_quick_ones(workers, monkeypatch):
-    monkeypatch.setattr(pool, "PATIENCE_SECONDS", 60)
-    jobs = [ask(workers, key, sample_jobs.endless, lane=pool.LONG) for key in "abc"]
-    assert finish(workers, "quick", sample_jobs.own_pid).state == "done"
-    assert [job.state for job in jobs] == ["running", "queued", "queued"]
-    assert [workers.ahead_of(job) for job in jobs] == [0, 1, 2]
+def test_a_job_nobody_asks_after_pauses_and_goes_on(workers):
+    job = workers.ask(Count("frozen"), asker := visitor())
+    until(lambda: len(job.items) > 20, asker)
+    asker.asked_at -= jobs.PATIENCE_SECONDS
+    finish(workers, Count("meanwhile", steps=40))
+    paused = job.items
+    finish(workers, Count("later", steps=40))
+    assert job.items == paused
+    assert workers.ask(Count("frozen"), asker) is job
+    until(lambda: len(job.items) > len(paused) + 20, asker)
+    assert job.items[: len(paused)] == paused
+    assert [number for number, _ in job.items] == list(range(len(job.items)))
+
+
+def test_a_young_job_is_dropped_when_its_last_visitor_leaves(workers, monkeypatch):
+    monkeypatch.setattr(pool, "BRIEF_SECONDS", 100)
+    first, second = visitor(), visitor()
+    job = workers.ask(Count("left"), first)
+    assert workers.ask(Count("left"), second) is job
+    workers.release(first, [job])
+    until(lambda: len(job.items) > 20, second)
+    workers.release(second, [job])
+    until(lambda: workers.find(Count("left")) is None)
+
+
+def test_small_work_goes_on_between_the_steps_of_two_large_tables(workers):
+    askers = [visitor(), visitor()]
+    for asker in askers:
+        workers.ask(Count(Private(0), step_seconds=3), asker)
+    large = [asker.jobs[0] for asker in askers]
+    until(lambda: all(job in workers._workers[0].running for job in large), *askers)
+    assert len(finish(workers, Count("study", steps=60), *askers).items) == 60
+    assert [job.items for job in large] == [[], []]
+    for asker in askers:
+        workers.release(asker, asker.jobs)
+    until(lambda: not workers._workers[0].jobs)
+
+
+def test_visitors_take_turns_and_what_is_on_screen_goes_first(workers):
+    greedy, modest, hidden = visitor(), visitor(), visitor(on_screen=False)
+    greedy.is_main = modest.is_main = False
+    many = [workers.ask(Count(f"greedy {index}"), greedy) for index in range(6)]
+    below = workers.ask(Count("below"), hidden)
+    one = workers.ask(Count("modest", steps=100), modest)
+    until(one.ended.is_set, greedy, modest, hidden)
+    assert sum(len(job.items) for job in many) < 300  # turns by task would give them 600
+    assert len(below.items) < 30
+    workers.release(greedy, many)
+    until(lambda: len(below.items) > 30, hidden)
 
 
 @pytest.mark.parametrize(
-    ("work", "message"),
+    ("how", "message"),
     [
-        (sample_jobs.crash, "The computation failed"),
-        (sample_jobs.raise_secret, "The computation failed"),
-        (sample_jobs.refuse, "n is too small"),
-        (sample_jobs.flood, "too large"),
+        ("crash", "The computation failed"),
+        ("raise", "The computation failed"),
+        ("refuse", "n is too small"),
+        ("flood", "too large"),
     ],
 )
-def test_a_failed_job_harms_nothing(workers, work, message):
-    failed = finish(workers, "bad", work)
-    assert failed.state == "failed"
+def test_a_failed_task_harms_nothing(workers, how, message):
+    before = finish(workers, Stamp(f"before {how}")).items[0][1]
+    failed = finish(workers, Fail(how))
     assert message in failed.error
     assert "secret" not in failed.error
-    assert finish(workers, "good", sample_jobs.own_pid).state == "done"
+    after = finish(workers, Stamp(f"after {how}")).items[0][1]
+    assert (after != before) == (how == "crash")
 
 
-def test_results_are_kept_within_a_budget(monkeypatch):
-    monkeypatch.setattr(pool, "KEPT_BYTES", 2_500_000)
-    workers = pool.Pool(workers=1)
-    oldest, _, newest = (finish(workers, key, sample_jobs.megabyte) for key in "abc")
-    assert ask(workers, "c", sample_jobs.megabyte) is newest
-    assert finish(workers, "a", sample_jobs.megabyte) is not oldest
-    workers.stop()
+def test_a_worker_that_overruns_is_replaced_and_its_other_jobs_begin_again(workers, monkeypatch):
+    monkeypatch.setattr(pool, "OVERRUN_SECONDS", 1)
+    bystander = workers.ask(Count("bystander"), asker := visitor())
+    assert "too long" in finish(workers, Count("stuck", step_seconds=100), asker).error
+    assert not bystander.error
+    again = workers.ask(Count("bystander"), asker)
+    until(lambda: again.items, asker)
+    assert again.items[0][0] == 0
+
+
+def test_results_are_kept_within_a_budget(workers):
+    third = pool.KEPT_BYTES // 3
+    stamps = [finish(workers, Stamp(name, third)).items[0][0] for name in "abc"]
+    assert finish(workers, Stamp("c", third)).items[0][0] == stamps[2]
+    assert finish(workers, Stamp("a", third)).items[0][0] != stamps[0]
+
+
+def test_a_busy_worker_ends_with_a_server_that_is_killed():
+    script = """
+from tests.kit.sample_tasks import Count
+from ui.compute import jobs, pool
+pool.POOL.start(1)
+job = pool.POOL.ask(Count(), asker := jobs.Asker(jobs.Turn(), True, True))
+job.has_items.wait()
+print(flush=True)
+job.ended.wait()
+"""
+    command = [sys.executable, "-c", script]
+    with subprocess.Popen(command, cwd=harness.ROOT, stdout=subprocess.PIPE) as server:
+        server.stdout.readline()
+        (worker,) = psutil.Process(server.pid).children()
+        server.kill()
+    until(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)

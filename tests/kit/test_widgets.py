@@ -41,13 +41,29 @@ def test_playing_sends_nothing_to_the_server(visit, demo_url):
     assert sent
 
 
-def test_a_new_look_keeps_the_position_and_a_new_run_resets_it(demo):
+def test_the_position_is_in_the_link_and_outlasts_a_new_look(demo):
     demo.set("preset", "long")
     demo.page.get_by_role("slider", name="Time").fill("2900")
     demo.settle().page.get_by_label("B", exact=True).check()
     assert shown_frame(demo.settle()) == 2900
-    assert demo.page.url.endswith("?preset=long&extras=b")
-    assert shown_frame(demo.set("frames", 60)) == 0
+    assert demo.page.url.endswith("?preset=long&at=2900&extras=b")
+    demo.page.reload()
+    assert shown_frame(demo.settle()) == 2900
+    assert shown_frame(demo.set("frames", 60)) == 59
+
+
+def test_a_drag_is_drawn_without_a_rerun_and_linked_on_release(visit, demo_url):
+    demo, sent = visit("/", url=demo_url, settle=False), []
+    demo.page.on("websocket", lambda socket: socket.on("framesent", sent.append))
+    demo.open("/?at=49")
+    sent.clear()
+    demo.drag(demo.field("slope").get_by_role("slider"), 0.5, 1, seconds=0.3, release=False)
+    demo.page.wait_for_function("document.querySelector('.plot').data[0].y[10] === 20")
+    assert sent == []
+    demo.page.mouse.up()
+    assert demo.settle().page.url.endswith("?at=49&slope=2")
+    assert shown_frame(demo) == 49
+    assert demo.traces("ramp")[0]["y"][10] == 20
 
 
 def test_a_click_on_a_chart_reports_its_place(demo):

@@ -14,8 +14,8 @@ from core.limits import InputError
 from core.recurrent.dynamics import limits
 from core.recurrent.dynamics.orbit import second_half
 from ui import jobs
-from ui.calculator import calculate
 from ui.dynamics.fields import without_gain
+from ui.jobs import calculate
 from ui.recurrent.fields import network_of
 
 GLANCE_STEPS = 1000

@@ -46,9 +46,12 @@ def compressed(name: str) -> bytes:
     return gzip.compress(_contents()[name], compresslevel=6)
 
 
+def base_path() -> str:
+    return f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+
+
 def routes() -> list[Route]:
-    base = "/" + st.get_option("server.baseUrlPath").strip("/")
-    return [Route(base.rstrip("/") + "/assets/{version}/{name}", _serve)]
+    return [Route(base_path() + "/assets/{version}/{name}", _serve)]
 
 
 def middleware() -> list[Middleware]:

@@ -8,26 +8,31 @@ import threading
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import Any
 
 import streamlit as st
 
 import ui
-from core.threads import serial_blas
-from ui import calculator
-from ui.host import assets, heap, replies, uploads
-from ui.pool import POOL
+from core.threads import serial_blas, usable_cores
+from core.warm_up import compile_kernels
+from ui.compute.pool import POOL
+from ui.host import assets, heap, replies, services, uploads
+
+_MOST_WORKERS = 4  # each takes about 200 MB
 
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
-    """Pay for imports and compression before the first visitor does."""
+    """Pay for compiling, imports and compression before the first visitor does."""
     heap.keep_small()
     modules = [module.name for module in pkgutil.walk_packages(ui.__path__, "ui.")]
-    POOL.start(preload=modules)
+    print("  Compiling the inner loops. Later starts reuse the result.", flush=True)
+    compile_kernels()  # before the workers start, so that they find it on disk
+    tasks = [name for name in modules if name.endswith(".tasks")]
+    POOL.start(min(usable_cores(), _MOST_WORKERS), preload=tasks)
     for module in modules:
         importlib.import_module(module)
     assets.compressed("plotly.js")
-    calculator.calculate(int)
     gc.freeze()  # collections need not walk the libraries
     sys.setswitchinterval(0.001)  # a short rerun should not wait long behind a slow one
     if not st.get_option("server.headless"):
@@ -39,7 +44,12 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
             yield
     finally:
         POOL.stop()
-        calculator.stop()
+
+
+def options() -> dict[str, Any]:
+    """What `st.App` needs."""
+    routes = [*assets.routes(), *services.routes()]
+    return {"routes": routes, "middleware": assets.middleware(), "lifespan": lifespan}
 
 
 def _address() -> str:

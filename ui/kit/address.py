@@ -2,16 +2,24 @@
 
 import streamlit as st
 
+from ui.kit.session import session
+
 _VIEW_PARAMETERS = ("present", "controls")
 
 
+def read_view() -> None:
+    session().view = {
+        name: text for name, text in st.query_params.items() if name in _VIEW_PARAMETERS
+    }
+
+
 def presenting() -> bool:
-    return st.query_params.get("present", "").lower() in ("1", "true")
+    return view_query().get("present", "").lower() in ("1", "true")
 
 
 def chosen_controls() -> list[str] | None:
     """The only controls to show, if the link names some."""
-    names = st.query_params.get("controls")
+    names = view_query().get("controls")
     return None if names is None else [name for name in names.split(",") if name]
 
 
@@ -23,7 +31,7 @@ def offers(*names: str) -> bool:
 
 def view_query() -> dict[str, str]:
     """The part of the link that says how to show the page."""
-    return {name: text for name, text in st.query_params.items() if name in _VIEW_PARAMETERS}
+    return session().view
 
 
 def mode_query() -> dict[str, str]:

@@ -10,10 +10,10 @@ history.pushState = (state, unused, url) => {
 export function create(root, send) {
   let shown;
   return {
-    update({ isBare, openings }, { busy }) {
+    update({ isIncomplete, openings }, { busy }) {
       // Written any sooner, restored settings would land in the address of the page just left.
-      if (isBare && !busy) send({});
-      if (shown !== undefined && shown !== openings) root.closest('[data-testid="stMain"]').scrollTo(0, 0);
+      if (isIncomplete && !busy) send({});
+      if (shown !== undefined && shown !== openings) root.closest('[data-testid="stMain"]')?.scrollTo(0, 0);
       shown = openings;
     },
   };

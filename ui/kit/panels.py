@@ -1,8 +1,8 @@
 """Panels: parts of a page that rerun on their own, so that slow ones never hold up live ones.
 
-A control reruns only the panel it is in. Once it is released, the other panels are out of date, and
-each asks for its own rerun when it is on screen and the visitor has paused. The busier the server,
-the longer that pause must be, so sliders come first. A panel that waits for a job keeps asking.
+A control reruns only the panel it is in. The other panels are then out of date, and each asks for
+its own rerun when it is on screen and the visitor has paused. The busier the server, the longer
+that pause must be. A panel that waits for a task keeps asking.
 """
 
 import logging
@@ -10,6 +10,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import wraps
 from html import escape
 from typing import Literal
@@ -17,63 +18,103 @@ from typing import Literal
 import streamlit as st
 
 from core.limits import InputError
-from ui.kit import address
-from ui.kit.widget import mount
+from ui.compute.jobs import PATIENCE_SECONDS, Asker
+from ui.compute.pool import POOL
+from ui.kit import address, drag
+from ui.kit.compute import asking
+from ui.kit.session import session
+from ui.kit.widget import Event, mount
 
 Draw = Callable[[], None]
 
 SHORTEST_PAUSE = 0.2  # lets a run of key presses end first
 LONGEST_PAUSE = 2.0
 _CHANGES_WHEN_FULL = 100  # by all visitors, within the longest pause
+_POLLS_A_SECOND = 40  # by all visitors together
 _changes: deque[float] = deque(maxlen=_CHANGES_WHEN_FULL)
+
+
+class _Askers(dict[str, Asker]):
+    """By the name of their panel."""
+
+
+class _MainControls(set[str]):
+    """The settings that have a control in the main panel, as last drawn."""
+
+
+@dataclass
+class _Revision:
+    number: int = 0
 
 
 def main_panel(draw: Draw) -> Draw:
     """The panel of the main controls and picture, which presentation mode keeps."""
-    name = draw.__name__
-
-    @st.fragment
-    @wraps(draw)
-    def run() -> None:
-        st.session_state["rerun"] = {"rerunIn": None, "insists": False}
-        with st.container(key=f"frame-{name}"):
-            with st.container(), refusals():
-                draw()
-            props = {"revision": st.session_state.get("revision", 0), "pause": pause()}
-            mount("panel", name, props | st.session_state["rerun"])
-
-    return run
+    return _panel(draw, is_main=True)
 
 
 def panel(draw: Draw) -> Draw:
     """A further panel, which presentation mode leaves out."""
-    return (lambda: None) if address.presenting() else main_panel(draw)
+    run = _panel(draw, is_main=False)
+    return lambda: None if address.presenting() else run()
+
+
+def _panel(draw: Draw, *, is_main: bool) -> Draw:
+    name = draw.__name__
+
+    def asker() -> Asker:
+        askers = session().until_leaving(_Askers)
+        return askers.setdefault(name, Asker(session().turn, is_main, on_screen=is_main))
+
+    def on_event(event: Event) -> None:
+        asker().on_screen = bool(event.get("onScreen", True))
+
+    @st.fragment
+    @wraps(draw)
+    def run() -> None:
+        if is_main:
+            main_controls().clear()
+        with st.container(key=f"frame-{name}"):
+            with st.container(), asking(asker()) as drawing, refusals():
+                draw()
+            props = {"revision": session().lasting(_Revision).number, "pause": _pause()}
+            rerun_in = _poll_delay(drawing.asker) if drawing.is_waiting else None
+            mount("panel", name, props | {"rerunIn": rerun_in}, on_event)
+
+    return run
+
+
+def main_controls() -> set[str]:
+    return session().until_leaving(_MainControls)
 
 
 def touch() -> None:
     """Mark the other panels as out of date."""
-    st.session_state["revision"] = st.session_state.get("revision", 0) + 1
+    session().lasting(_Revision).number += 1
     _changes.append(time.monotonic())
 
 
-def pause() -> float:
+def _pause() -> float:
     """The seconds that a visitor must rest before their other panels catch up."""
     since = time.monotonic() - LONGEST_PAUSE
     recent = sum(moment > since for moment in _changes.copy())
     return max(SHORTEST_PAUSE, LONGEST_PAUSE * recent / _CHANGES_WHEN_FULL)
 
 
-def rerun_in(seconds: float, *, even_if_outdated: bool) -> None:
-    """Have the current panel run again."""
-    rerun = st.session_state["rerun"]
-    rerun["rerunIn"] = min(seconds, rerun["rerunIn"] or seconds)
-    rerun["insists"] |= even_if_outdated
+def _poll_delay(asker: Asker) -> float:
+    """Short while the work is young, and long when many are asking: each rerun has its cost."""
+    unfinished = [job for job in asker.jobs if not job.ended.is_set()]
+    worked = max((job.seconds for job in unfinished), default=0)
+    delay = min(0.1 + worked / 3, 0.5)
+    if asker.is_main and unfinished[:1] == asker.jobs[:1] and not worked > 1:
+        return delay  # the main picture is nearly there
+    return min(max(2 * delay, POOL.waiting() / _POLLS_A_SECOND), PATIENCE_SECONDS / 2)
 
 
 def notice(text: str, kind: Literal["info", "warning"] = "warning") -> None:
     """Show a message as plain text, so that it may quote what a user typed."""
-    role = "alert" if kind == "warning" else "status"
-    st.html(f'<p class="notice {kind}" role="{role}">{escape(text)}</p>')
+    if not drag.current():
+        role = "alert" if kind == "warning" else "status"
+        st.html(f'<p class="notice {kind}" role="{role}">{escape(text)}</p>')
 
 
 @contextmanager

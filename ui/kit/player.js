@@ -1,10 +1,13 @@
-// Plays frames that Python computed. The server hears only where the visitor stopped.
+// Plays frames that Python computed. The page hears only where the visitor stopped.
+// A click on anything marked data-seek="7" goes to that frame.
 
 import { overlay } from "./board.js";
 import { button, element, setLabel } from "./dom.js";
 import { parse } from "./json.js";
+import { ask } from "./services.js";
 
 const REPORT_AFTER_MS = 120;
+const MOST_PER_REQUEST = 120;
 const players = [];
 
 class Player {
@@ -14,9 +17,13 @@ class Player {
   playing = false;
 
   constructor(root, send) {
-    Object.assign(this, { root, send });
+    Object.assign(this, { root, send, listening: new AbortController() });
     players.push(this);
-    addEventListener("keydown", this.onKey);
+    const { signal } = this.listening;
+    addEventListener("keydown", this.onKey, { signal });
+    addEventListener("click", this.onSeek, { signal });
+    addEventListener("dragged", () => this.stepAside(), { signal });
+    addEventListener("panel-drawn", ({ detail }) => detail.contains(root) && this.comeBack(), { signal });
   }
 
   build({ label, strides }) {
@@ -39,9 +46,10 @@ class Player {
 
   // ← and → take the shortest stride; with Shift the next one; Page Up and Down the longest.
   onKey = (event) => {
-    const inUse = event.target.closest?.("input, select, textarea, [role=tab], [role=menuitem], .scroller");
+    if (["Enter", " "].includes(event.key) && !event.target.matches?.("button")) return this.onSeek(event);
+    const inUse = event.target.closest?.("input, textarea, [role=tab], [role=menuitem], [role=slider], .scroller");
     const ours = this.root.contains(event.target) || (players[0] === this && !inUse);
-    if (!this.props || !ours || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (!this.props || !ours || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
     const longest = this.props.strides.length - 1;
     const direction = { ArrowLeft: -1, ArrowRight: 1, ...(longest && { PageUp: -1, PageDown: 1 }) }[event.key];
     if (!direction) return;
@@ -49,9 +57,17 @@ class Player {
     this.step(direction, event.key.startsWith("Page") ? longest : Math.min(Number(event.shiftKey), longest));
   };
 
+  onSeek = (event) => {
+    const target = event.target.closest?.("[data-seek]");
+    if (!target || players[0] !== this || !this.props) return;
+    event.preventDefault();
+    this.stopAt(Number(target.dataset.seek));
+  };
+
   step(direction, level) {
+    const { levels, total } = this.props;
     let index = this.position + direction;
-    while (this.frames[index] && this.frames[index].level < level) index += direction;
+    while (index > 0 && index < total && levels[index % levels.length] < level) index += direction;
     this.stopAt(index);
   }
 
@@ -73,8 +89,8 @@ class Player {
       this.request = requestAnimationFrame(this.tick);
     } else if (report) {
       this.reporting = setTimeout(() => {
-        this.send({ run: this.props.run, position: this.position });
         this.root.removeAttribute("data-reporting");
+        this.send({ position: (this.reported = this.position) });
       }, REPORT_AFTER_MS);
     }
     this.show();
@@ -84,64 +100,90 @@ class Player {
   tick = (now) => {
     const period = 1000 / this.props.fps;
     if (this.clock === null || now - this.clock > Math.max(1000, 2 * period)) this.clock = now;
-    const due = Math.floor((now - this.clock) / period);
+    let due = Math.floor((now - this.clock) / period);
     this.clock += due * period;
-    this.position = Math.max(this.position, Math.min(this.position + due, this.frames.length - 1));
+    while (due-- > 0 && this.frames[this.position + 1]) this.position += 1;
     if (this.position >= this.props.total - 1) return this.play(false);
     this.show();
     this.request = requestAnimationFrame(this.tick);
   };
 
-  // With a lead, ask only when half of it is left, or when the longest stride has nowhere to land.
-  fetch() {
-    const { run, ready, lead, strides } = this.props;
-    const has = this.frames.length;
-    if (this.fetching || has >= ready) return;
-    const ahead = lead === null ? [] : this.frames.slice(this.position + 1);
-    if (ahead.length > lead / 2 && ahead.some(({ level }) => level === strides.length - 1)) return;
-    this.fetching = true;
-    this.send({ run, has, wants: Math.max(has, this.position) });
+  // The frames still to fetch: those ahead first. With a lead, none until half of it is left.
+  missing() {
+    const { ready, lead } = this.props;
+    const here = Math.min(this.position, ready - 1);
+    const around = (reach) => {
+      const ahead = Array.from({ length: Math.min(reach, ready - here) }, (_, step) => here + step);
+      const behind = Array.from({ length: Math.min(lead ? reach / 2 : reach, here) }, (_, step) => here - 1 - step);
+      return [...ahead, ...behind].filter((index) => index >= 0 && !this.frames[index]);
+    };
+    return lead && !around(lead / 2).length ? [] : around(lead ?? ready).slice(0, MOST_PER_REQUEST);
+  }
+
+  async fetch() {
+    const wanted = this.fetching || this.unanswered ? [] : this.missing();
+    if (!wanted.length) return;
+    const { frames, props: { service, run, look } } = this;
+    this.fetching = this.root.toggleAttribute("data-fetching", true);
+    const props = this.props;
+    const batch = await ask(service, { run, look, frames: wanted.join(" ") });
+    this.fetching = this.root.toggleAttribute("data-fetching", false);
+    this.unanswered = !batch?.length && props === this.props; // the page is about to be drawn again
+    batch?.forEach(([index, label, views]) => (frames[index] ??= { label, views }));
+    if (players.includes(this)) this.show();
   }
 
   show() {
+    if (this.isAside) return;
     this.fetch();
-    const frame = this.frames[Math.min(this.position, this.frames.length - 1)];
+    const frame = this.frames[this.position];
     this.range.max = Math.max(this.props.total - 1, 0);
     this.range.value = this.position;
-    this.root.toggleAttribute("data-loading", this.position >= this.frames.length);
-    if (!frame || frame === this.shown) return;
-    // Under a new look, or as a run is continued, keep the old picture rather than flash an earlier frame.
-    const isRefilling = this.restyling || this.frames.length <= this.continuedFrom;
-    if (isRefilling && this.position >= this.frames.length) return;
+    this.root.toggleAttribute("data-loading", !frame);
+    if (!frame || frame === this.shown) return; // the old picture stays until the new one is here
     this.shown = frame;
-    const views = parse(frame.views);
-    this.overlaid.filter((key) => !(key in views)).forEach((key) => overlay(key, null));
-    this.overlaid = Object.keys(views);
-    Object.entries(views).forEach(([key, view]) => overlay(key, view));
+    this.cover(parse(frame.views));
     setLabel(this.caption, (this.range.ariaValueText = frame.label));
-    this.root.dataset.position = this.frames.indexOf(frame);
+    this.root.dataset.position = this.position;
     this.root.dispatchEvent(new Event("frame-shown", { bubbles: true }));
   }
 
-  update(props) {
+  cover(views) {
+    this.overlaid.filter((key) => !(key in views)).forEach((key) => overlay(key, null));
+    this.overlaid = Object.keys(views);
+    Object.entries(views).forEach(([key, view]) => overlay(key, view));
+  }
+
+  // During a drag, the board shows the drag's own pictures.
+  stepAside() {
+    if (this.isAside || !this.props) return;
+    this.isAside = true;
+    this.play(false, { report: false });
+    this.cover({});
+    this.shown = null;
+  }
+
+  comeBack() {
+    if (!this.isAside) return;
+    this.isAside = false;
+    this.show();
+  }
+
+  update(props, { busy }) {
     const old = this.props;
     this.props = props;
+    this.unanswered = false;
     if (`${old?.label} ${old?.strides}` !== `${props.label} ${props.strides}`) this.build(props);
     const isNewRun = old?.run !== props.run;
     if (isNewRun || old.look !== props.look) this.frames = [];
-    if (props.first <= this.frames.length) {
-      props.frames.forEach(([label, level, views], index) => {
-        this.frames[props.first + index] ??= { label, level, views };
-      });
-    }
-    const restyled = !isNewRun && (this.restyling || old.look !== props.look);
-    this.restyling = restyled && this.frames.length < props.ready;
-    this.fetching = false;
-    if (isNewRun) {
+    props.frames.forEach(([index, label, views]) => (this.frames[index] ??= { label, views }));
+    // The visitor's own move wins over the page's, until the page has heard of it.
+    const isMoving = busy || this.root.hasAttribute("data-reporting");
+    const playsOn = this.playing && !isNewRun && [old.position, this.reported].includes(props.position);
+    if (!isMoving && !playsOn) {
       this.position = props.position;
-      this.continuedFrom = old && props.autoplay ? props.position : 0;
       const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
-      this.play(props.autoplay && !still, { report: false });
+      this.play(isNewRun && props.autoplay && !still, { report: false });
     }
     this.show();
   }
@@ -149,9 +191,9 @@ class Player {
   destroy() {
     cancelAnimationFrame(this.request);
     clearTimeout(this.reporting);
-    removeEventListener("keydown", this.onKey);
+    this.listening.abort();
     players.splice(players.indexOf(this), 1);
-    this.overlaid.forEach((key) => overlay(key, null));
+    this.cover({});
   }
 }
 

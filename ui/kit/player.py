@@ -1,13 +1,12 @@
-"""Frames are sent once and played in the browser, so watching costs the server nothing."""
+"""Frames are fetched once, without a rerun, and played in the browser."""
 
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-import streamlit as st
-
 from core.plots.views import Patch, View
-from ui.kit import panels
+from ui.kit import drag
+from ui.kit.session import session
 from ui.kit.widget import Event, mount, to_json
 
 _SECONDS_PER_BATCH = 0.03
@@ -18,27 +17,11 @@ _BYTES_PER_BATCH = 1_000_000
 class Frame:
     """What to show at one position: by key, a view to replace one on a board, or a chart's patch.
 
-    A frame does not build on earlier ones. `level` is the longest stride that stops at it.
+    A frame does not build on earlier ones.
     """
 
     label: str
     views: Mapping[str, View | Patch]
-    level: int = 0
-
-
-@dataclass
-class _State:
-    run: str
-    look: str
-    position: int
-    sent: int = 0
-    wanted: int = 0  # the frame that the browser last asked for
-
-
-def position_of(key: str) -> int:
-    """The frame at which the visitor last stopped, for use in other panels."""
-    state = st.session_state.get(f"playing-{key}")
-    return int(state.position) if state else 0
 
 
 def player(
@@ -50,52 +33,50 @@ def player(
     total: int | None = None,
     run: str,
     look: str = "",
+    position: int,
+    on_stop: Callable[[int], None],
     fps: float = 20,
     autoplay: bool = False,
-    start: int = 0,
     strides: Sequence[str] = ("frame",),
+    levels: Sequence[int] = (0,),
     lead: int | None = None,
-    on_stop: Callable[[int], None] | None = None,
-) -> int:
-    """Draw a slider with play and step buttons, and return the frame at which it last stopped.
+) -> None:
+    """Draw a slider with play and step buttons. The page keeps `position`, in its link.
 
-    `frame(i)` is called once for each i below `ready`; `total` counts those still to come as well.
-    A new `run` begins at `start`. A new `look` redraws the frames and keeps the position.
-    `strides` names the steps that the buttons and arrow keys take, shortest first.
-    With a `lead`, frames are sent only about so many ahead of the visitor, and not all at once.
+    `frame(i)` is called for i below `ready`, outside the rerun, so it cannot use Streamlit. `total`
+    counts the frames still to come as well. A new `run` has other frames, and with `autoplay` it
+    plays from `position`. A new `look` has other frames too, but playing goes on as it was.
+    `strides` names the steps that the buttons and arrow keys take, shortest first, and `levels`,
+    which repeats, gives the longest stride that stops at each frame. With a `lead`, only so many
+    frames around the visitor are fetched.
     """
+    if drag.current():
+        return
     total = max(total or 0, ready)
-    state = st.session_state.get(f"playing-{key}")
-    if state is None or state.run != run:
-        state = st.session_state[f"playing-{key}"] = _State(run, look, start)
-    if state.look != look:
-        state.look, state.sent, state.wanted = look, 0, 0
+    position = min(max(position, 0), max(total - 1, 0))
+
+    def frames(indexes: Sequence[int]) -> list[tuple[int, str, str]]:
+        batch, size, deadline = [], 0, time.perf_counter() + _SECONDS_PER_BATCH
+        for index in (index for index in indexes if 0 <= index < ready):
+            shown = frame(index)
+            views = to_json({name: view.describe() for name, view in shown.views.items()})
+            batch.append((index, shown.label, views))
+            size += len(views)
+            if size > _BYTES_PER_BATCH or time.perf_counter() > deadline:
+                break
+        return batch
+
+    def fetch(query: dict[str, str]) -> object:
+        if (query.get("run"), query.get("look")) != (run, look):
+            return None
+        return frames([int(word) for word in query.get("frames", "").split() if word.isdecimal()])
 
     def on_event(event: Event) -> None:
-        if event.get("run") != state.run:
-            return
-        if "has" in event:
-            state.sent, state.wanted = max(int(event["has"]), 0), int(event["wants"])
-        if "position" in event:
-            state.position = min(max(int(event["position"]), 0), max(total - 1, 0))
-            panels.touch()
-            if on_stop:
-                on_stop(state.position)
+        on_stop(min(max(int(event["position"]), 0), max(total - 1, 0)))
 
-    first, batch, size = min(state.sent, ready), list[tuple[str, int, str]](), 0
-    deadline = time.perf_counter() + _SECONDS_PER_BATCH
-    end = ready if lead is None else min(ready, max(state.position, state.wanted) + lead)
-    for index in range(first, end):
-        shown = frame(index)
-        views = to_json({name: view.describe() for name, view in shown.views.items()})
-        batch.append((shown.label, shown.level, views))
-        size += len(views)
-        if size > _BYTES_PER_BATCH or time.perf_counter() > deadline:
-            break
-    state.sent = max(state.sent, first + len(batch))
-
-    props = {"label": label, "strides": strides, "fps": fps, "autoplay": autoplay, "lead": lead}
-    props |= {"run": run, "look": look, "position": state.position}
-    props |= {"first": first, "frames": batch, "ready": ready, "total": total}
+    session().services[f"frames-{key}"] = fetch
+    props: dict[str, object] = {"label": label, "strides": strides, "levels": list(levels)}
+    props |= {"service": f"frames-{key}"}
+    props |= {"fps": fps, "autoplay": autoplay, "lead": lead, "run": run, "look": look}
+    props |= {"position": position, "frames": frames([position]), "ready": ready, "total": total}
     mount("player", key, props, on_event)
-    return int(state.position)

@@ -1,71 +1,92 @@
 """A page's settings: kept in its link, remembered across pages, and drawn as live controls."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
 
 from core.limits import InputError
-from ui.kit import address, panels
+from ui.host.history import came_by_history
+from ui.kit import address, drag, panels
+from ui.kit.compute import asking, current_asker
 from ui.kit.fields import Field
+from ui.kit.session import session
 from ui.kit.widget import Event, mount
 
 Values = dict[str, Any]
 
+_PRIVATE = "private"  # in a link, it marks that the page showed something that the link lacks
+
 
 @dataclass
 class _State:
-    values: Values
-    at_rest: Values
+    values: Values  # without the private ones
     query: dict[str, str] | None = None  # the link as last read or written
-    dragging: bool = False
     errors: dict[str, str] = field(default_factory=dict)
-    private: frozenset[str] = frozenset()  # kept out of the link
     openings: int = 0
 
 
-class Settings:
-    """The fields of one page, by the names that links use. Values belong to the current visitor."""
+class _States(dict[str, _State]):
+    """By page."""
 
-    def __init__(self, page: str, /, **fields: Field) -> None:
+
+class _PrivateValues(dict[str, Values]):
+    """By page."""
+
+
+class Settings:
+    """The fields of one page, by the names that links use. Values belong to the current visitor.
+
+    `private` names what the page is showing that no link can hold, such as "a loaded network", or
+    else gives "". Share and a reload then say that it is missing.
+    """
+
+    def __init__(self, page: str, private: Callable[[], str] = str, /, **fields: Field) -> None:
         self.page = page
         self.fields = fields
+        self._private = private
 
     def __getitem__(self, name: str) -> Any:
-        return self._state.values[name]
+        return self.values[name]
 
     @property
     def values(self) -> Values:
-        return self._state.values
+        dragged = drag.current()
+        return dragged.values if dragged else self.at_rest
 
     @property
     def at_rest(self) -> Values:
         """The values before the current drag: for axes, and for work too slow to follow it."""
-        return self._state.at_rest
+        hidden = self._private_values
+        return self._state.values | hidden if hidden else self._state.values
 
     @property
     def dragging(self) -> bool:
-        return self._state.dragging
+        return drag.current() is not None
 
     @property
     def openings(self) -> int:
         """How often the values have come from outside: from a link, or from another page."""
         return self._state.openings
 
+    @property
+    def private(self) -> str:
+        return self._private() or ("numbers from your own data" if self._private_values else "")
+
     def read_link(self, query: Mapping[str, str]) -> tuple[Values, list[str]]:
         """The values that a link stands for, and a notice for each part of it that is wrong."""
         given, notices = {}, []
         for name, text in query.items():
             part = f"{name[:40]}={text[:40]}"
-            if name not in self.fields:
+            if name in self.fields:
+                try:
+                    given[name] = self.fields[name].parse(text)
+                except InputError as error:
+                    reason = f"{self.fields[name].label} {error}"
+                    notices.append(f"The link's “{part}” was replaced by the default: {reason}.")
+            elif name != _PRIVATE:
                 notices.append(f"The link's “{part}” was left out: this page has no such setting.")
-                continue
-            try:
-                given[name] = self.fields[name].parse(text)
-            except InputError as error:
-                label = self.fields[name].label
-                notices.append(f"The link's “{part}” was replaced by the default: {label} {error}.")
         return self._with_presets(self._defaults(), given), notices
 
     def write_link(self, values: Values) -> dict[str, str]:
@@ -89,39 +110,64 @@ class Settings:
         }
 
     def open(self, *, arriving: bool) -> list[str]:
-        """Follow the link, or else, coming from another page, restore the last visit's values."""
+        """Follow the link. A bare one, clicked on another page, restores the last visit."""
         state, query = self._state, address.page_query()
-        notices: list[str] = []
-        # Coming back to a link that lacks its private values must not lose them.
-        if arriving and (not query or (state.private and query == state.query)):
-            state.at_rest, state.query = state.values, query
-        elif arriving or query != state.query:
-            state.openings += 1
-            state.values, notices = self.read_link(query)
-            state.at_rest, state.query, state.errors = state.values, query, {}
-            state.private = frozenset()
-        state.dragging = False
+        if arriving and not query and not came_by_history():
+            state.query = query
+        if query == state.query:
+            return []
+        state.openings += 1
+        state.values, notices = self.read_link(query)
+        state.query, state.errors = query, {}
+        if _PRIVATE not in query:
+            self._private_values.clear()
+        elif not self.private:
+            notices.append(
+                "This link was made from a table or a network of someone's own, which links and "
+                "reloads cannot keep. The page is shown without it: load it again to see the same."
+            )
         return notices
 
     def keep_link(self) -> None:
-        """Mount the widget that has restored settings written to a bare link."""
-        state = self._state
-        props = {"isBare": not state.query and bool(self._query()), "openings": state.openings}
+        """Mount the widget that has the link written when it lacks restored or private settings."""
+        state, query = self._state, self._query()
+        lacks = bool(query) and (not state.query or (_PRIVATE in query) > (_PRIVATE in state.query))
+        props = {"isIncomplete": lacks, "openings": state.openings}
         mount("link", self.page, props, lambda _: self._write())
 
     def update(self, **changes: Any) -> None:
         """Change values as a control would. Call it from a callback, before controls are drawn."""
-        self._change(changes)
-        self._settle()
+        state, hidden = self._state, self._private_values
+        changes = self._with_presets({}, changes)
+        if hidden.keys() <= changes.keys():
+            hidden.clear()
+        hidden.update({name: changes.pop(name) for name in hidden.keys() & changes.keys()})
+        state.values = state.values | changes
+        self._write()
+        panels.touch()
+
+    def edit(self, event: Event) -> None:
+        """Apply a widget's `edits`, which are texts by name. Its control says if one is refused."""
+        changes, self._state.errors = self._parse(event["edits"])
+        now = self.as_query(self.at_rest)
+        # A value typed again in another way must not set its presets again.
+        self.update(
+            **{
+                name: changes[name]
+                for name, text in self.as_query(changes).items()
+                if text != now[name]
+            }
+        )
 
     def hand_over(self, values: Values, private: Collection[str] = ()) -> None:
         """From another page, set what this one shows when it is next reached by a bare link.
 
         `private` values stay out of the link until a preset or another link replaces them.
         """
-        self._state.values = self._with_presets(self._defaults(), values)
-        self._state.private = frozenset(private)
+        shared = {name: value for name, value in values.items() if name not in private}
+        self._state.values = self._with_presets(self._defaults(), shared)
         self._state.openings += 1
+        session().own(_PrivateValues)[self.page] = {name: values[name] for name in private}
 
     def controls(
         self,
@@ -132,29 +178,63 @@ class Settings:
     ) -> None:
         """Draw live controls for `names`, and for `folded` under a fold."""
         key = f"{self.page}-{(*names, *folded)[0]}"
+        self.offers(*names, *folded)
         chosen = address.chosen_controls()
         if chosen is not None:
             names, folded = tuple(name for name in (*names, *folded) if name in chosen), ()
         elif address.presenting():
             folded = ()
-        state = self._state
+        values, errors = self.values, self._state.errors
         described = [
             self.fields[name].describe()
-            | {"name": name, "folded": name in folded, "error": state.errors.get(name, "")}
-            | {"text": self.fields[name].format(state.values[name])}
+            | {"name": name, "folded": name in folded, "error": errors.get(name, "")}
+            | {"text": self.fields[name].format(values[name])}
             for name in (*names, *folded)
         ]
         props = {"fields": described, "foldLabel": fold_label, "columns": columns}
-        mount("controls", key, props, self._on_edit)
+        mount("controls", key, props, self.edit)
+
+    def offers(self, *names: str) -> bool:
+        """Whether to draw a control of the page's own for `names`. Share then lists them."""
+        if current_asker().is_main:
+            panels.main_controls().update(names)
+        return address.offers(*names)
+
+    def offered(self) -> dict[str, str]:
+        """The label of each setting that has a control in the current view."""
+        names = panels.main_controls()
+        return {name: kind.label for name, kind in self.fields.items() if name in names}
+
+    def follow_drags(self, draw: panels.Draw) -> None:
+        """Call `draw` now, and for each position of a drag. One function of a page can do so.
+
+        A drag causes no rerun, so `draw` may show only the kit's widgets, and notices.
+        """
+        asker = current_asker()
+
+        def drag_to(edits: dict[str, str]) -> dict[str, Any]:
+            values = self._with_presets(self.at_rest, self._parse(edits)[0])
+            with drag.to(values) as dragged, asking(asker) as drawing:
+                try:
+                    draw()
+                except InputError as error:
+                    return {"drawn": dragged.drawn, "refusal": str(error)}
+            return {"drawn": dragged.drawn, "waiting": drawing.is_waiting}
+
+        session().services["drag"] = drag_to
+        with panels.refusals():
+            draw()
 
     @property
     def _state(self) -> _State:
-        key = f"settings-{self.page}"
-        if key not in st.session_state:
-            values = self._with_presets(self._defaults(), {})
-            st.session_state[key] = _State(values, values)
-        state: _State = st.session_state[key]
-        return state
+        states = session().lasting(_States)
+        if self.page not in states:
+            states[self.page] = _State(self._with_presets(self._defaults(), {}))
+        return states[self.page]
+
+    @property
+    def _private_values(self) -> Values:
+        return session().own(_PrivateValues).setdefault(self.page, {})
 
     def _defaults(self) -> Values:
         return {name: kind.default for name, kind in self.fields.items()}
@@ -166,45 +246,20 @@ class Settings:
                 implied |= kind.implies(changes[name])
         return values | implied | changes
 
-    def _change(self, changes: Values) -> None:
-        state = self._state
-        state.values = self._with_presets(state.values, changes)
-        if state.private <= self._with_presets({}, changes).keys():
-            state.private = frozenset()
-
-    def _on_edit(self, event: Event) -> None:
-        state, changes = self._state, {}
-        state.errors = {}
-        for name, text in event["edits"].items():
+    def _parse(self, edits: Mapping[str, str]) -> tuple[Values, dict[str, str]]:
+        changes, errors = {}, {}
+        for name in edits.keys() & self.fields.keys():
+            kind, text = self.fields[name], edits[name]
             try:
-                changes[name] = self.fields[name].parse(text)
+                changes[name] = kind.parse(text)
             except InputError as error:
-                state.errors[name] = (
-                    f"“{text[:40]}” was not used: {self.fields[name].label} {error}."
-                )
-        self._change(changes)
-        state.dragging = bool(event.get("dragging"))
-        if not state.dragging:
-            self._settle()
-
-    def _settle(self) -> None:
-        state = self._state
-        state.at_rest, state.dragging = state.values, False
-        self._write()
-        panels.touch()
+                errors[name] = f"“{text[:40]}” was not used: {kind.label} {error}."
+        return changes, errors
 
     def _query(self) -> dict[str, str]:
-        whole = self.write_link(self.at_rest)
-        return {name: text for name, text in whole.items() if name not in self._state.private}
+        return self.write_link(self._state.values) | ({_PRIVATE: "1"} if self.private else {})
 
     def _write(self) -> None:
         query = self._state.query = self._query()
         if query != address.page_query():
             st.query_params.from_dict(query | address.view_query())
-
-
-def forget_private() -> None:
-    """Put back the defaults of every page that holds private values."""
-    for key, state in list(st.session_state.items()):
-        if isinstance(state, _State) and state.private:
-            del st.session_state[key]

@@ -11,8 +11,14 @@ import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
 from ui.host import assets
+from ui.kit import drag
+from ui.kit.session import session
 
 Event = dict[str, Any]
+
+
+class _Handled(dict[str, object]):
+    """The id of each widget's last event."""
 
 
 @st.cache_resource(show_spinner=False)
@@ -29,16 +35,21 @@ def mount(
 ) -> None:
     """Draw the widget of `<module>.js`. `on_event` runs before the rerun an event causes."""
     key = f"{module}-{key}"
-
-    def last_event() -> Event:
-        event = st.session_state.get(key, {}).get("event")
-        return event if isinstance(event, dict) else {}
+    if dragged := drag.current():
+        dragged.drawn[key] = props
+        return
+    visitor = session()
+    handled = visitor.lasting(_Handled)
 
     def handle() -> None:
-        if on_event and last_event():
-            on_event(last_event())
+        event = st.session_state.get(key, {}).get("event")
+        if isinstance(event, dict) and event.get("id") != handled.get(key):
+            handled[key] = event.get("id")
+            if on_event:
+                on_event(event)
 
-    data = {"module": module, "props": props, "handled": last_event().get("id")}
+    data: dict[str, Any] = {"module": module, "name": key, "props": props}
+    data |= {"handled": handled.get(key), "token": visitor.token}
     _component()(key=key, data=data, on_event_change=handle)
 
 

@@ -4,7 +4,7 @@ import threading
 
 from core.arrays import Array
 from ui import jobs
-from ui.calculator import calculate
+from ui.jobs import calculate
 from ui.recurrent.experiment import BRIEF_OPERATIONS, Experiment, Summary, summary_job, summary_of
 
 _CHEAP = 400_000_000

@@ -10,9 +10,10 @@ import streamlit as st
 import core
 from core.plots.views import Chart
 from ui import jobs
+from ui.jobs import player, position_of
 from ui.kit import address
 from ui.kit.board import board
-from ui.kit.player import Frame, player, position_of
+from ui.kit.player import Frame
 from ui.kit.settings import Values
 from ui.kit.widget import Event
 from ui.selection import sample_figures as figures

@@ -10,15 +10,16 @@ from streamlit.delta_generator import DeltaGenerator
 from core.plots import exports
 from ui.kit import address
 from ui.kit.panels import notice
+from ui.kit.session import session
 from ui.kit.settings import Settings
 from ui.site import navigation, share
 
 
 def header(title: str, lead: str, settings: Settings | None = None) -> None:
     """Open a page: its title, one sentence on what to look for, and its settings."""
-    arriving = st.session_state.get("page") != title
-    st.session_state["page"] = title
+    arriving, session().page = session().page != title, title
     if arriving:
+        session().leave_page()
         tasks = st.session_state.pop("tasks", {})
         st.session_state["until-leaving"] = {"task": settings and tasks.get(settings.page)}
     notices = settings.open(arriving=arriving) if settings else []
@@ -33,7 +34,7 @@ def header(title: str, lead: str, settings: Settings | None = None) -> None:
         st.markdown(until_leaving()["task"] or lead, width="stretch")
         navigation.way_back(settings.page if settings else None)
         with st.container(width="content"):
-            share.button({name: kind.label for name, kind in fields.items()})
+            share.button(settings)
     if settings:
         with st.container(key="link-keeper"):
             st.fragment(settings.keep_link)()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from ui.kit.address import chosen_controls, mode_query, presenting
+from ui.kit.address import chosen_controls, mode_query, presenting, read_view
 from ui.kit.widget import mount
 
 
@@ -43,6 +43,8 @@ SECTIONS = {
 def prepare() -> None:
     """Apply the look that every page shares."""
     st.set_page_config(layout="wide", page_icon=Path(__file__).with_name("icon.svg"))
+    read_view()
+    mount("connection", "site", {})
     mount("theme", "site", {"presenting": presenting(), "choosing": chosen_controls() is not None})
 
 

@@ -10,13 +10,13 @@ import streamlit as st
 
 from ui.kit import address
 from ui.kit.panels import notice
+from ui.kit.settings import Settings
 
 _SUBSCRIPTED_SYMBOL = re.compile(r" \w_\w$")  # such as σ_J, which a menu cannot typeset
 
 
 @st.fragment
-def button(controls: Mapping[str, str]) -> None:
-    """`controls` gives the label of each setting that a link may show or hide."""
+def button(settings: Settings | None) -> None:
     if address.presenting():
         return
     popover = st.popover("Share", icon=":material/share:", key="share", on_change="rerun")
@@ -30,9 +30,11 @@ def button(controls: Mapping[str, str]) -> None:
                 "server's address on the room's network (see docs/deployment.md).",
                 "info",
             )
+        if settings and settings.private:
+            notice(f"This page shows {settings.private}, which the link cannot carry.")
         options, code = st.container(key="share-body").columns([3, 2])
         with options:
-            query = address.page_query() | _view_query(controls)
+            query = address.page_query() | _view_query(settings.offered() if settings else {})
             link = f"{page}?{urlencode(query, safe=',')}" if query else page
             st.code(link, language=None, wrap_lines=True)
             st.link_button("Open this link", link)

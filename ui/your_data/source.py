@@ -15,7 +15,7 @@ from core.tables.options import Options
 from ui import jobs
 from ui.host.uploads import upload_button
 from ui.kit import address, panels
-from ui.kit.settings import forget_private
+from ui.kit.session import session
 from ui.site import own_table
 from ui.your_data.fields import OWN
 from ui.your_data.fields import SETTINGS as settings
@@ -124,5 +124,5 @@ def _hold(source: Source | None) -> None:
     st.session_state["own-source"] = source
     own_table.choose(None)
     jobs.cancel_private()
-    forget_private()
+    session().forget()
     panels.touch()

@@ -14,9 +14,10 @@ from core.plots.stepper.formulas import blame_chain, explanation
 from core.plots.stepper.moves import ERROR, PHASES, STRIDES, moves_of
 from core.plots.stepper.network import network
 from core.plots.views import Markup, Patch, View
+from ui.jobs import player, position_of
 from ui.kit.board import board
 from ui.kit.panels import notice
-from ui.kit.player import Frame, player, position_of
+from ui.kit.player import Frame
 from ui.kit.widget import Event
 from ui.labs.backprop import fields, widgets
 from ui.labs.backprop.settings import MOST_STEPS, random_layers, values_for
@@ -35,7 +36,7 @@ def frame(walk: Walk, outline: Outline, digits: int, position: int) -> Frame:
         "formula": explanation(step, move, digits, walk.train_thresholds),
         "errors": Patch(upto={0: number + (move.phase >= ERROR), 1: number + 1}),
     }
-    return Frame(f"Step {number + 1} · {PHASES[move.phase]}", views, move.level)
+    return Frame(f"Step {number + 1} · {PHASES[move.phase]}", views)
 
 
 def show_walk() -> None:

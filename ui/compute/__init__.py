@@ -1,0 +1,1 @@
+"""Tasks, the workers that run them, and the cache of their results. None of it needs Streamlit."""

@@ -1,0 +1,76 @@
+"""A task under way, those who ask for it, and whose turn it is."""
+
+import itertools
+import pickle
+import threading
+import time
+from dataclasses import dataclass, field
+from typing import Any
+from weakref import WeakSet
+
+from ui.compute.messages import Slice
+from ui.compute.task import Task
+
+PATIENCE_SECONDS = 5.0  # a job pauses when nobody has asked for this long
+BRIEF_SECONDS = 0.5  # work that has taken less goes before work that has taken more
+BYTES_PER_JOB = 48 * 2**20
+
+
+@dataclass(eq=False)
+class Turn:
+    """When one visitor was last served."""
+
+    at: float = 0
+
+
+@dataclass(eq=False)
+class Asker:
+    """One panel of one visitor. It keeps the results that it shows."""
+
+    turn: Turn
+    is_main: bool
+    on_screen: bool
+    jobs: list["Job"] = field(default_factory=list)  # in the order asked
+    asked_at: float = 0
+
+
+@dataclass(eq=False)
+class Job:
+    key: str
+    task: Task[Any] | None  # until it has ended
+    is_private: bool
+    number: int = field(default_factory=itertools.count().__next__)
+    items: list[Any] = field(default_factory=list)
+    error: str = ""
+    nbytes: int = 4096  # at least its own bookkeeping
+    seconds: float = 0
+    is_slow: bool = False  # its last slice took seconds
+    askers: WeakSet[Asker] = field(default_factory=WeakSet)
+    asked_at: float = 0
+    has_items: threading.Event = field(default_factory=threading.Event)
+    ended: threading.Event = field(default_factory=threading.Event)
+
+    def claims(self) -> list[tuple[tuple[int, float, float], Turn]]:
+        """The rank that each waiting visitor gives this job. The lowest is served first."""
+        since = time.monotonic() - PATIENCE_SECONDS
+        return [
+            ((self._urgency(asker), asker.turn.at, self.seconds), asker.turn)
+            for asker in self.askers
+            if asker.asked_at > since and self in asker.jobs
+        ]
+
+    def _urgency(self, asker: Asker) -> int:
+        if not asker.on_screen:
+            return 3
+        if asker.is_main and [self] == asker.jobs[:1] and self.seconds < BRIEF_SECONDS:
+            return 0  # the main picture
+        unfinished = [job for job in asker.jobs if job.task is not None]
+        return 1 if sum(job.seconds for job in unfinished) < BRIEF_SECONDS else 2
+
+    def take(self, piece: Slice) -> None:
+        self.nbytes += len(piece.items)
+        self.error = piece.error
+        if self.nbytes > BYTES_PER_JOB and not self.is_private:  # uploads have their own budget
+            self.error = "The result is too large to keep on a shared server. Make it smaller."
+        if not self.error:
+            self.items = self.items + pickle.loads(piece.items)  # answers given keep the old list
