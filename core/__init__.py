@@ -3,6 +3,8 @@
 from .appraisal import effect_curves as effect_curves
 from .appraisal import held_out_errors as held_out_errors
 from .backprop import *  # noqa: F403
+from .coding import Coding as Coding
+from .description import describe_network as describe_network
 from .limits import InputError as InputError
 from .recurrent import *  # noqa: F403
 from .saving import load_network as load_network

@@ -42,4 +42,10 @@ def check_choice(name: str, value: object, allowed: Collection[str]) -> None:
         raise InputError(f"{name} must be one of {', '.join(allowed)}, not {value!r}.")
 
 
+def quoted(text: object) -> str:
+    """A user's name or cell, as a message shows it."""
+    text = str(text)
+    return f"“{text if len(text) <= 60 else text[:59] + '…'}”"
+
+
 SEED = Range(0, 2**32 - 1, whole=True)

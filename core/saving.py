@@ -3,41 +3,51 @@
 import json
 import os
 from collections import Counter
+from dataclasses import fields
 from pathlib import Path
-from typing import IO, Any
+from types import UnionType
+from typing import IO, Any, get_args, get_origin, get_type_hints
 
 import numpy as np
 
 from .arrays import Array
-from .backprop import MLP
+from .backprop import MLP, Preparation
+from .coding import Coding, Column
 from .files import Source, read_bytes
-from .limits import InputError, check_choice
+from .limits import InputError, check_choice, quoted
 from .selection import Regressor, Selection
 from .selection.limits import INPUTS
 
-FORMAT, VERSION = "neurarium-network", 1
+FORMAT, VERSION = "neurarium-network", 2
 MAX_MEGABYTES = 100
 
 Network = MLP | Regressor
 
-# Each kind's fields, with their JSON types. A list holds one type: its first entry here.
+# Each kind's fields, with their types. The last one came with version 2.
 _FIELDS: dict[str, dict[str, Any]] = {
     "mlp": {
         "activation": str,
         "output_activation": str,
         "steepness": float,
-        "input_names": [str],
-        "output_names": [str],
-        "weights": [[[float]]],
+        "input_names": list[str],
+        "output_names": list[str],
+        "weights": list[list[list[float]]],
+        "preparation": Preparation | None,
     },
     "regressor": {
         "activation": str,
         "d": float,
         "beta": float,
-        "a": [float],
-        "b": [float],
-        "w": [[float]],
+        "a": list[float],
+        "b": list[float],
+        "w": list[list[float]],
+        "coding": Coding | None,
     },
+}
+_JSON_TYPES = {
+    str: ((str,), "a string"),
+    int: ((int,), "a whole number"),
+    float: ((int, float), "a number"),
 }
 
 
@@ -52,11 +62,7 @@ def network_to_json(network: Network | Selection) -> str:
     kind = "mlp" if isinstance(network, MLP) else "regressor"
     content = {"format": FORMAT, "version": VERSION, "kind": kind}
     content |= {name: getattr(network, name) for name in _FIELDS[kind]}
-    lines = (
-        f'  "{name}": {json.dumps(value, default=np.ndarray.tolist)}'
-        for name, value in content.items()
-    )
-    return "{\n" + ",\n".join(lines) + "\n}\n"
+    return _laid_out(json.loads(json.dumps(content, default=_plain))) + "\n"
 
 
 def save_network(
@@ -78,22 +84,51 @@ def load_network(source: Source) -> Network:
     if not isinstance(content, dict) or content.pop("format", None) != FORMAT:
         raise InputError(f'This is not a saved network: it lacks "format": "{FORMAT}".')
     version = content.pop("version", None)
-    if type(version) is not int or version != VERSION:
+    if type(version) is not int or not 1 <= version <= VERSION:
         raise InputError(
             f"The file's format version is {str(version)[:20]}, "
-            f"and this release of Neurarium reads version {VERSION}."
+            f"and this release of Neurarium reads versions 1 to {VERSION}."
         )
     try:
-        return _build(content)
+        return _build(content, version)
     except InputError as error:
         raise InputError(f"The saved network is damaged: {str(error)[:300]}") from None
 
 
-def _parse(data: bytes) -> object:
+def preparation_to_json(preparation: Preparation) -> str:
+    """The part of an MLP's file that says how it takes data, on one line."""
+    return json.dumps(preparation, default=_plain, separators=(",", ":"))
+
+
+def preparation_from_json(text: str) -> Preparation:
+    preparation: Preparation = _read("preparation", _parse(text), Preparation)
+    return preparation
+
+
+def _plain(value: Any) -> object:
+    """What JSON has no type for. A column lists only the fields that it uses."""
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    usual = {f.name: f.default for f in fields(Column)} if isinstance(value, Column) else {}
+    return {name: v for name, v in vars(value).items() if name not in usual or v != usual[name]}
+
+
+def _laid_out(value: object, indent: str = "") -> str:
+    """JSON with a line for each field and each column, but not for each number."""
+    inner = indent + "  "
+    if isinstance(value, dict) and "name" not in value:
+        lines = [f'{inner}"{name}": {_laid_out(item, inner)}' for name, item in value.items()]
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return "[\n" + ",\n".join(inner + json.dumps(item) for item in value) + f"\n{indent}]"
+    return json.dumps(value)
+
+
+def _parse(data: bytes | str) -> object:
     def without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
         for name, count in Counter(name for name, _ in pairs).items():
             if count > 1:
-                raise ValueError(f"“{name[:40]}” is given twice")
+                raise ValueError(f"{quoted(name)} is given twice")
         return dict(pairs)
 
     try:
@@ -102,16 +137,13 @@ def _parse(data: bytes) -> object:
         raise InputError(f"The file is damaged, or is not JSON ({error}).") from None
 
 
-def _build(content: dict[str, Any]) -> Network:
+def _build(content: dict[str, Any], version: int) -> Network:
     kind = content.pop("kind", None)
     check_choice("kind", kind, _FIELDS)
-    if unknown := content.keys() - _FIELDS[kind].keys():
-        raise InputError(f"it has an unknown field “{min(unknown)}”.")
-    for name, expected in _FIELDS[kind].items():
-        if name not in content:
-            raise InputError(f"{name} is missing.")
-        if not _has_type(content[name], expected):
-            raise InputError(f"{name} must be {_describe(expected)}.")
+    expected = dict(_FIELDS[kind])
+    if version == 1:
+        expected.popitem()
+    content = _read_fields(content, expected)
     if kind == "mlp":
         return MLP(**content)
     d = INPUTS.check_int("d", content.pop("d"))
@@ -121,13 +153,50 @@ def _build(content: dict[str, Any]) -> Network:
     return Regressor(w=w, **content)
 
 
+def _read_fields(content: dict[str, Any], expected: dict[str, Any]) -> dict[str, Any]:
+    if unknown := content.keys() - expected.keys():
+        raise InputError(f"it has an unknown field {quoted(min(unknown))}.")
+    if missing := expected.keys() - content.keys():
+        raise InputError(f"{min(missing)} is missing.")
+    return {name: _read(name, value, expected[name]) for name, value in content.items()}
+
+
+def _read(name: str, value: Any, expected: Any) -> Any:
+    """`value` as the type `expected`: an object becomes its dataclass, and a list a tuple."""
+    if not _has_type(value, expected):
+        raise InputError(f"{name} must be {_describe(expected)}.")
+    return _converted(value, expected)
+
+
 def _has_type(value: object, expected: Any) -> bool:
-    if isinstance(expected, list):
-        return isinstance(value, list) and all(_has_type(item, expected[0]) for item in value)
-    return type(value) in ((int, float) if expected is float else (str,))
+    if isinstance(expected, UnionType):
+        return value is None or _has_type(value, get_args(expected)[0])
+    if get_origin(expected):
+        entry = get_args(expected)[0]
+        return isinstance(value, list) and all(_has_type(item, entry) for item in value)
+    return (
+        type(value) in _JSON_TYPES[expected][0] if expected in _JSON_TYPES else type(value) is dict
+    )
+
+
+def _converted(value: Any, expected: Any) -> Any:
+    if value is None or get_origin(expected) is list:
+        return value
+    if isinstance(expected, UnionType):
+        return _converted(value, get_args(expected)[0])
+    if get_origin(expected) is tuple:
+        return tuple(_converted(item, get_args(expected)[0]) for item in value)
+    if expected in _JSON_TYPES:
+        return value
+    types = get_type_hints(expected)
+    if expected is Column:
+        types = {name: kind for name, kind in types.items() if name == "name" or name in value}
+    return expected(**_read_fields(value, types))
 
 
 def _describe(expected: Any) -> str:
-    if isinstance(expected, list):
-        return f"a list, each entry {_describe(expected[0])}"
-    return "a number" if expected is float else "a string"
+    if isinstance(expected, UnionType):
+        return f"null or {_describe(get_args(expected)[0])}"
+    if get_origin(expected):
+        return f"a list, each entry {_describe(get_args(expected)[0])}"
+    return _JSON_TYPES[expected][1] if expected in _JSON_TYPES else "an object"

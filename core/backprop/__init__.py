@@ -3,6 +3,7 @@
 from .blame import Blame
 from .datasets import Dataset, make_dataset
 from .mlp import MLP
+from .preparation import Preparation
 from .problem import Problem
 from .step import Step, backprop_step
 from .training import Run, train
@@ -11,6 +12,7 @@ __all__ = [
     "MLP",
     "Blame",
     "Dataset",
+    "Preparation",
     "Problem",
     "Run",
     "Step",

@@ -1,19 +1,38 @@
 """Examples to learn from: drawn at random, the iris flowers, or any table."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array
+from ..arrays import Array, finite_array
+from ..coding import Coding, Column, labels_of, raw_columns
 from ..limits import SEED, InputError, check_choice
 from . import limits
-from .mlp import finite_array
 
 TASKS = ("regression", "classes")
 _EDGE = 5.0  # without noise, drawn inputs lie within ± this
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    """The arguments of `make_dataset` that give a data set."""
+
+    name: str
+    n: int
+    noise: float
+    seed: int
+
+    def __post_init__(self) -> None:
+        check_choice("name", self.name, DATASETS)
+        for name, allowed in (("n", limits.POINTS), ("noise", limits.NOISE), ("seed", SEED)):
+            vars(self)[name] = allowed.check(name, getattr(self, name))
+
+    def __str__(self) -> str:
+        drawn = f" ({self.n:,} points, noise {self.noise:g}, seed {self.seed})"
+        return f"the data set “{self.name}”{'' if self.name == 'iris' else drawn}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +44,25 @@ class Dataset:
     input_names: tuple[str, ...]
     target_name: str
     classes: tuple[str, ...] = ()
+    coded_by: Coding | None = field(default=None, repr=False)  # if the numbers came from a table
+    built_in: BuiltIn | None = None
+
+    @property
+    def coding(self) -> Coding:
+        """How a table's raw columns give `x` and `y`."""
+        kind = "category" if self.classes else "number"
+        target = Column(self.target_name, kind, categories=self.classes)
+        return self.coded_by or Coding(tuple(map(Column, self.input_names)), target)
+
+    @classmethod
+    def from_coding(cls, table: pd.DataFrame, coding: Coding) -> "Dataset":
+        """The complete rows of a raw table, coded as another table was."""
+        examples, classes = coding.examples(table), coding.target.categories
+        if len(examples) < 2:
+            raise InputError("table must have at least two rows with every column used filled in.")
+        x, y = examples.iloc[:, :-1].to_numpy(), examples.iloc[:, -1]
+        numbers = coding.target.numbers(y).astype(int) if classes else y.to_numpy()
+        return cls(x, numbers, coding.input_names, str(y.name), classes, coding)
 
     @classmethod
     def from_table(
@@ -46,11 +84,14 @@ class Dataset:
         x = np.column_stack([finite_array(f"Input “{name}”", table[name]) for name in inputs])
         if task == "regression":
             y = finite_array(f"For regression, “{target}”", table[target])
-            return cls(x, y, tuple(map(str, inputs)), str(target))
-        y, values = pd.factorize(table[target], sort=True)
-        limits.CLASSES.check(f"The number of classes in “{target}”", len(values))
-        labels = (str(v).removesuffix(".0") if isinstance(v, float) else str(v) for v in values)
-        return cls(x, y, tuple(map(str, inputs)), str(target), tuple(labels))
+            (output,) = raw_columns(table[[target]])
+        else:
+            classes = labels_of(table[target])
+            limits.CLASSES.check(f"The number of classes in “{target}”", len(classes))
+            output = Column(str(target), "category", categories=classes)
+            y = output.numbers(table[target]).astype(int)
+        coding = Coding(raw_columns(table[list(inputs)]), output)
+        return cls(x, y, coding.input_names, str(target), output.categories, coding)
 
 
 def make_dataset(name: str, n: int = 500, noise: float = 0.05, seed: int = 0) -> Dataset:
@@ -59,9 +100,12 @@ def make_dataset(name: str, n: int = 500, noise: float = 0.05, seed: int = 0) ->
     Gaussian noise moves the points of a class by 2.5 × `noise`, or a regression's target, which
     spans about −1 to 1, by `noise`.
     """
-    check_choice("name", name, DATASETS)
-    n, noise = limits.POINTS.check_int("n", n), limits.NOISE.check("noise", noise)
-    rng = np.random.default_rng([SEED.check_int("seed", seed), 0, 1])
+    asked = BuiltIn(name, n, noise, seed)
+    rng = np.random.default_rng([asked.seed, 0, 1])
+    return replace(_drawn(name, asked.n, asked.noise, rng), built_in=asked)
+
+
+def _drawn(name: str, n: int, noise: float, rng: np.random.Generator) -> Dataset:
     if name == "iris":
         table = pd.read_csv(Path(__file__).parents[1] / "data" / "iris.csv")
         return Dataset.from_table(table, list(table.columns[:-1]), "species", "classes")

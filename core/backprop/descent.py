@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, finite_array
 from ..limits import InputError
 from . import limits
-from .mlp import MLP, finite_array
+from .mlp import MLP
 from .passes import Passes, flatten, layers_of
 
 

@@ -1,17 +1,20 @@
 """A multilayer perceptron: its weights, and what its cells compute."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..activations import ACTIVATIONS, Activation, logistic
-from ..arrays import Array
+from ..arrays import Array, finite_array
+from ..coding import Coding
 from ..limits import SEED, InputError, check_choice
 from . import limits
 from .passes import SOFTMAX, Passes, forward_in_blocks
+from .preparation import Preparation, target_rows
 
 OUTPUT_ACTIVATIONS = (*ACTIVATIONS, "softmax")
 LOSSES = ("squared", "cross_entropy")
@@ -22,7 +25,10 @@ class MLP:
     """`weights[L − 1]` feeds layer L. Its shape is (n_L, n_(L−1) + 1), threshold weight last.
 
     The last layer uses `output_activation`, by default the same as the others. `steepness` is the
-    k of every logistic cell. The names are optional, and play no part in predictions.
+    k of every logistic cell. The names only label the cells.
+
+    An array of inputs goes straight to the first layer, by position. With a `preparation`, a table
+    is matched by name, and both it and the outputs are in the data's own units.
     """
 
     weights: Sequence[Array]
@@ -31,6 +37,7 @@ class MLP:
     steepness: float = 1.0
     input_names: Sequence[str] = ()
     output_names: Sequence[str] = ()
+    preparation: Preparation | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         layers, output = _checked_layers(self.weights), self.output_activation or self.activation
@@ -45,6 +52,8 @@ class MLP:
             input_names=_checked_names("input_names", self.input_names, layers[0].shape[1] - 1),
             output_names=_checked_names("output_names", self.output_names, len(layers[-1])),
         )
+        if self.preparation:
+            self.preparation.check_fit(self.shape[0], self.shape[-1])
 
     @classmethod
     def random(
@@ -82,16 +91,45 @@ class MLP:
         known = ACTIVATIONS | {"logistic": logistic(self.steepness), "softmax": SOFTMAX}
         return [known[name] for name in self.activation_names]
 
+    def in_data_units(self) -> "MLP":
+        """The same function of tables, with its scaling folded into the weights."""
+        if not (self.preparation and self.preparation.is_scaled):
+            return self
+        is_target_scaled = (self.preparation.target_centre, self.preparation.target_scale) != (0, 1)
+        if is_target_scaled and self.output_activation != "linear":
+            raise InputError("Only a linear output can be brought to the target's own units.")
+        weights = self.preparation.fold(self.weights)
+        return replace(self, weights=weights, preparation=self.preparation.unscaled())
+
+    def named_after(self, inputs: object, targets: object) -> "MLP":
+        """If it knows no columns yet, this network with those of the table that it is to learn."""
+        coding = None if self.preparation else Coding.of_numbers(inputs, targets)
+        if coding is None or len(coding.input_names) != self.shape[0]:
+            return self
+        outputs = tuple(map(str, targets)) if isinstance(targets, pd.DataFrame) else ()
+        return replace(
+            self,
+            input_names=coding.input_names,
+            output_names=self.output_names or (outputs if len(outputs) == self.shape[-1] else ()),
+            preparation=Preparation(coding),
+        )
+
     def predict(self, inputs: ArrayLike) -> Array:
-        """The outputs, a row per example; for one example given as a vector, a vector."""
-        rows = as_rows("inputs", inputs, self.shape[0])
+        """The outputs, a row per example; for one example given as a vector, a vector.
+
+        A table's row that lacks an input gets NaN.
+        """
+        rows, prepared = _input_rows(self, "inputs", inputs)
         blocks = forward_in_blocks(self.weights, self.functions, rows)
         outputs = np.concatenate([passes.states[-1].T.copy() for _, passes in blocks])
+        if prepared:
+            outputs[np.isnan(rows).any(axis=1)] = np.nan
+            outputs = prepared.decode(outputs)
         return outputs[0] if np.ndim(inputs) < 2 and len(rows) == 1 else outputs
 
     def states(self, inputs: ArrayLike) -> list[Array]:
         """The output y of every cell: for layers 0 to q, an array with a row per example."""
-        rows = as_rows("inputs", inputs, self.shape[0])
+        rows = finite_array("inputs", _input_rows(self, "inputs", inputs)[0])
         passes = Passes(self.weights, self.functions, len(rows))
         passes.forward(rows.T)
         return [layer.T for layer in passes.states]
@@ -116,7 +154,11 @@ def checked_examples(
 ) -> tuple[Array, Array]:
     """Inputs and targets as arrays with a row per example, fit for this network and loss."""
     check_choice("loss", loss, LOSSES)
-    x, c = as_rows(names[0], inputs, mlp.shape[0]), as_rows(names[1], targets, mlp.shape[-1])
+    x, prepared = _input_rows(mlp, names[0], inputs)
+    if prepared:
+        x, c = finite_array(names[0], x), _target_rows(mlp, prepared, names[1], targets)
+    else:
+        c = as_rows(names[1], targets, mlp.shape[-1])
     if len(x) != len(c):
         raise InputError(
             f"{names[0]} and {names[1]} must hold as many examples, not {len(x)} and {len(c)}."
@@ -133,6 +175,27 @@ def checked_examples(
     return x, c
 
 
+def _input_rows(mlp: MLP, name: str, inputs: ArrayLike) -> tuple[Array, Preparation | None]:
+    """What the first layer takes, and the preparation that made it, if `inputs` is a table."""
+    prepared = mlp.preparation
+    if prepared is None or (table := prepared.coding.table_in(inputs)) is None:
+        return as_rows(name, inputs, mlp.shape[0]), None
+    if not len(table):
+        raise InputError(f"{name} must have at least one row.")
+    return prepared.encode(prepared.coding.encode(table)), prepared
+
+
+def _target_rows(mlp: MLP, prepared: Preparation, name: str, targets: ArrayLike) -> Array:
+    """The targets that go with a table, in the data's own units, as the last layer gives them."""
+    target = prepared.coding.target
+    if isinstance(targets, pd.Series) and targets.name == target.name:
+        numbers = finite_array(name, target.numbers(targets))
+        targets = target_rows(numbers, len(target.categories))
+    elif isinstance(targets, pd.DataFrame) and set(targets) == set(mlp.output_names):
+        targets = targets[list(mlp.output_names)]
+    return prepared.standard_targets(as_rows(name, targets, mlp.shape[-1]))
+
+
 def as_rows(name: str, values: ArrayLike, width: int) -> Array:
     """A vector is one example, or a column if examples are single numbers."""
     array = finite_array(name, values)
@@ -142,16 +205,6 @@ def as_rows(name: str, values: ArrayLike, width: int) -> Array:
             f"{name} must have a row per example and {width} columns, not shape {array.shape}."
         )
     return rows
-
-
-def finite_array(name: str, values: ArrayLike) -> Array:
-    try:
-        array = np.asarray(values, dtype=float)
-    except (TypeError, ValueError, OverflowError):
-        raise InputError(f"{name} must be numbers, in rows of equal length.") from None
-    if not np.isfinite(array).all():
-        raise InputError(f"{name} must be finite numbers, with none missing.")
-    return array
 
 
 def _checked_layers(weights: Sequence[Array]) -> tuple[Array, ...]:

@@ -1,19 +1,17 @@
 """A data set made ready for a network: split, with its features, in standard units."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import combinations
+from dataclasses import astuple, replace
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array
-from ..limits import SEED, InputError, check_choice
+from ..arrays import Array, centre_and_scale
+from ..limits import SEED, InputError
 from . import limits
-from .datasets import Dataset
+from .datasets import Dataset, make_dataset
 from .mlp import MLP
-
-FEATURES = ("squares", "product", "sines")
+from .preparation import Preparation, target_rows, with_features
 
 
 class Problem:
@@ -21,30 +19,56 @@ class Problem:
 
     Inputs, and a regression's target, have mean 0 and variance 1 over the training rows. Two
     classes make one target, 0 or 1; more make one target each. Every class is split alike.
+    `preparation` holds all this, and goes with the problem's networks wherever they are saved.
     """
 
     def __init__(
         self, data: Dataset, features: Sequence[str] = (), test_share: float = 0.5, seed: int = 0
     ) -> None:
-        for feature in features:
-            check_choice("Each of features", feature, FEATURES)
         self.data, self.features = data, tuple(features)
-        self.input_names = feature_names(data.input_names, self.features)
+        test_share, seed = (
+            limits.TEST_SHARE.check("test_share", test_share),
+            SEED.check_int("seed", seed),
+        )
+        self.is_test = _held_out(data, test_share, seed)
+
+        targets = target_rows(data.y, len(data.classes))
+        self.centre, self.scale = centre_and_scale(self.with_features(data.x[~self.is_test]))
+        self.target_centre, self.target_scale = np.zeros(1), np.ones(1)
+        if not data.classes:
+            self.target_centre, self.target_scale = centre_and_scale(targets[~self.is_test])
+        self.preparation = Preparation(
+            data.coding,
+            self.features,
+            tuple(self.centre.tolist()),
+            tuple(self.scale.tolist()),
+            self.target_centre.item(),
+            self.target_scale.item(),
+            data.built_in,
+            test_share,
+            seed,
+        )
+        self.input_names = self.preparation.input_names
         self.output_names = data.classes[1:] if len(data.classes) == 2 else data.classes
         self.output_names = self.output_names or (data.target_name,)
-        self.is_test = _held_out(data, limits.TEST_SHARE.check("test_share", test_share), seed)
 
-        inputs = self.with_features(data.x)
-        self.centre, self.scale = _centre_and_scale(inputs[~self.is_test])
-        inputs = (inputs - self.centre) / self.scale
-        self.target_centre, self.target_scale = np.zeros(1), np.ones(1)
-        if data.classes:
-            targets = np.eye(len(data.classes))[data.y, -len(self.output_names) :]
-        else:
-            self.target_centre, self.target_scale = _centre_and_scale(data.y[~self.is_test, None])
-            targets = (data.y[:, None] - self.target_centre) / self.target_scale
+        inputs, targets = self.encode(data.x), self.preparation.standard_targets(targets)
         self.train = inputs[~self.is_test], targets[~self.is_test]
         self.test = inputs[self.is_test], targets[self.is_test]
+
+    @classmethod
+    def of(cls, mlp: MLP, table: pd.DataFrame | None = None) -> "Problem":
+        """The problem that `mlp` was made for, or the same one on the named columns of `table`."""
+        if (prepared := mlp.preparation) is None:
+            raise InputError("The network does not say which data it was trained on.")
+        if table is not None:
+            data = Dataset.from_coding(table, prepared.coding)
+        elif prepared.built_in is not None:
+            data = make_dataset(*astuple(prepared.built_in))
+        else:
+            names = ", ".join(c.name for c in (*prepared.coding.inputs, prepared.coding.target))
+            raise InputError(f"The network needs a table with the columns {names}.")
+        return cls(data, prepared.features, prepared.test_share, prepared.seed)
 
     @property
     def output_activation(self) -> str:
@@ -52,25 +76,27 @@ class Problem:
 
     def with_features(self, x: Array) -> Array:
         """Rows like those of `data.x`, followed by their features, in the data's own units."""
-        columns = [x]
-        if "squares" in self.features:
-            columns.append(x * x)
-        if "product" in self.features:
-            columns += [a * b for a, b in combinations(x.T, 2)]
-        if "sines" in self.features:
-            columns.append(np.sin(x))
-        return np.column_stack(columns)
+        return with_features(x, self.features)
 
     def encode(self, x: Array) -> Array:
         """Rows like those of `data.x`, as the network takes them."""
-        return np.asarray((self.with_features(x) - self.centre) / self.scale)
+        return self.preparation.encode(x)
 
     def network(
         self, hidden: Sequence[int], activation: str = "tanh", steepness: float = 1.0, seed: int = 0
     ) -> MLP:
         """A random network for this problem, with `hidden` cells in each hidden layer."""
         shape = (len(self.input_names), *hidden, len(self.output_names))
-        return MLP.random(shape, activation, self.output_activation, steepness, seed)
+        return self._own(MLP.random(shape, activation, self.output_activation, steepness, seed))
+
+    def _own(self, mlp: MLP) -> MLP:
+        """`mlp`, whose weights are in this problem's standard units, knowing so."""
+        return replace(
+            mlp,
+            input_names=self.input_names,
+            output_names=self.output_names,
+            preparation=self.preparation,
+        )
 
     def score(self, mlp: MLP, inputs: Array, targets: Array) -> float | None:
         """Accuracy for classes, else R²; None without rows, or for a constant target."""
@@ -85,17 +111,10 @@ class Problem:
 
     def to_data_units(self, mlp: MLP) -> MLP:
         """The same function with the scaling folded into its weights: it takes raw rows."""
-        layers = [layer.copy() for layer in mlp.weights]
-        layers[0][:, :-1] /= self.scale
-        layers[0][:, -1] -= layers[0][:, :-1] @ self.centre
-        layers[-1] *= self.target_scale
-        layers[-1][:, -1] += self.target_centre
-        return replace(
-            mlp, weights=layers, input_names=self.input_names, output_names=self.output_names
-        )
+        return self._own(mlp).in_data_units()
 
     def from_data_units(self, mlp: MLP) -> MLP:
-        """The inverse of `to_data_units`, for a network whose inputs and outputs fit."""
+        """The same function in this problem's standard units, if its inputs and outputs fit."""
         for part, count, given, needed in (
             ("inputs", mlp.shape[0], mlp.input_names, self.input_names),
             ("outputs", mlp.shape[-1], mlp.output_names, self.output_names),
@@ -110,18 +129,15 @@ class Problem:
                 f"The network's output is {mlp.output_activation}, and this data set needs "
                 f"{self.output_activation}."
             )
-        layers = [layer.copy() for layer in mlp.weights]
-        layers[-1][:, -1] -= self.target_centre
-        layers[-1] /= self.target_scale
-        layers[0][:, -1] += layers[0][:, :-1] @ self.centre
-        layers[0][:, :-1] *= self.scale
-        return replace(mlp, weights=layers)
+        if mlp.preparation == self.preparation:
+            return mlp
+        return self._own(replace(mlp, weights=self.preparation.unfold(mlp.in_data_units().weights)))
 
     def table(self, raw_mlp: MLP) -> pd.DataFrame:
-        """Every example, with its set and the prediction of a network in the data's own units."""
+        """Every example, with its set and a network's prediction in the data's own units."""
         data = self.data
         inputs = self.with_features(data.x)
-        outputs = raw_mlp.predict(inputs)
+        outputs = raw_mlp.in_data_units().predict(inputs)
         observed, predicted = data.y, outputs[:, 0]
         if data.classes:
             observed, predicted = np.array(data.classes)[[data.y, likeliest_class(outputs)]]
@@ -130,38 +146,14 @@ class Problem:
         return pd.DataFrame(dict(enumerate(columns))).set_axis(names, axis="columns")
 
 
-def feature_names(names: Sequence[str], features: Sequence[str]) -> tuple[str, ...]:
-    """The names of the columns that `Problem.with_features` gives."""
-    extra = {
-        "squares": (f"{name}²" for name in names),
-        "product": (f"{a}·{b}" for a, b in combinations(names, 2)),
-        "sines": (f"sin {name}" for name in names),
-    }
-    return (
-        *names,
-        *(name for feature in FEATURES if feature in features for name in extra[feature]),
-    )
-
-
 def likeliest_class(outputs: Array) -> Array:
     return (outputs[:, 0] > 0.5).astype(int) if outputs.shape[1] == 1 else outputs.argmax(axis=1)
 
 
 def _held_out(data: Dataset, share: float, seed: int) -> Array:
-    order = np.random.default_rng([SEED.check_int("seed", seed), 0, 2]).permutation(len(data.y))
+    order = np.random.default_rng([seed, 0, 2]).permutation(len(data.y))
     groups = [order[data.y[order] == index] for index in range(len(data.classes))] or [order]
     is_test = np.zeros(len(order), dtype=bool)
     for rows in groups:
         is_test[rows[: min(round(share * len(rows)), len(rows) - 1)]] = True
     return is_test
-
-
-def _centre_and_scale(columns: Array) -> tuple[Array, Array]:
-    # Measured from the first row and in units of the range, so that nothing overflows and a
-    # constant column has no spread at all.
-    span = np.ptp(columns, axis=0)
-    if not np.isfinite(span).all():
-        raise InputError("The data's values, with their features, must be smaller: they overflow.")
-    unit = np.where(span > 0, span, 1)
-    shares = (columns - columns[0]) / unit
-    return columns[0] + unit * shares.mean(axis=0), np.where(span > 0, unit * shares.std(axis=0), 1)

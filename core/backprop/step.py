@@ -51,6 +51,7 @@ def backprop_step(
 
     With `momentum`, pass on the `velocity` of the step before.
     """
+    mlp = mlp.named_after(x, target)
     inputs, targets = checked_examples(mlp, x, target, loss, names=("x", "target"))
     descent = Descent(mlp, loss, rate, momentum, weight_decay, train_thresholds, velocity)
     passes = descent.step(inputs.T, targets.T)

@@ -65,6 +65,7 @@ def train(
     To go on from a run exactly as a longer one would, pass its `mlp` and `velocity`, with the
     epochs done so far as `first_epoch`.
     """
+    mlp = mlp.named_after(inputs, targets)
     x, c = checked_examples(mlp, inputs, targets, loss)
     epochs = limits.EPOCHS.check_int("epochs", epochs)
     first_epoch = limits.EPOCHS.check_int("first_epoch", first_epoch)

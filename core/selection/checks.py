@@ -2,43 +2,23 @@
 
 from collections.abc import Iterable
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array
+from ..arrays import Array, finite_array
 from ..limits import InputError
 from . import limits
 
 
-def finite_array(name: str, values: ArrayLike) -> Array:
-    try:
-        if np.iscomplexobj(values):
-            raise TypeError
-        array = np.asarray(values, dtype=float)
-    except (TypeError, ValueError, OverflowError):
-        raise InputError(f"{name} must be a rectangular array of real numbers.") from None
-    bad = np.atleast_1d(~(np.abs(array) <= limits.VALUE.high))
-    if bad.any():
-        index = np.argwhere(bad)[0]
-        value = np.atleast_1d(array)[tuple(index)]
-        found = "a missing value (NaN)" if np.isnan(value) else f"{value:g}"
-        raise InputError(
-            f"{name} has {found} at index {', '.join(map(str, index))}: "
-            f"every value must be finite, {limits.VALUE}."
-        )
-    return array
-
-
 def input_matrix(x: ArrayLike) -> Array:
     """`x` as (n, d). A flat array is one input."""
-    array = finite_array("x", x)
+    array = finite_array("x", x, limits.VALUE)
     if array.ndim not in (1, 2):
         raise InputError(f"x must have shape (n, d), not {array.shape}.")
     return array[:, None] if array.ndim == 1 else array
 
 
 def regression_data(x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
-    x, y = input_matrix(x), finite_array("y", y)
+    x, y = input_matrix(x), finite_array("y", y, limits.VALUE)
     if y.ndim == 0 or y.shape[1:] not in ((), (1,)):
         raise InputError(f"y must hold one number per row, not have shape {y.shape}.")
     if len(x) != len(y):

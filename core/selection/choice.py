@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..arrays import Array
+from ..coding import Coding
 from ..limits import InputError, Range
 from . import limits
 from .checks import increasing_sizes, regression_data
@@ -69,6 +70,10 @@ class Selection:
         fitted = Range(min(self.fits), max(self.fits), whole=True)
         return self.fits[self.k_hat if k is None else fitted.check_int("k", k)].predict(x)
 
+    def with_coding(self, coding: Coding | None) -> "Selection":
+        """The same fits, taking a table's columns by name as `coding` says."""
+        return replace(self, fits={k: replace(fit, coding=coding) for k, fit in self.fits.items()})
+
     def rescored(self, penalty: PenaltyLike) -> "Selection":
         """The same fits under another penalty."""
         return replace(self, penalty=penalty)
@@ -89,7 +94,8 @@ def select_hidden_units(
 ) -> Selection:
     """Fit each k by maximum likelihood, and choose the one with the best penalised score.
 
-    `x` is (n, d). `sigma` is the noise's standard deviation in y's units, or None to estimate it.
+    `x` is (n, d). If its columns have names, the networks take those of any table by name.
+    `sigma` is the noise's standard deviation in y's units, or None to estimate it.
     `bound` and `eta` define the compact set, on standardised x and y.
     """
     selections = select_along(
@@ -118,6 +124,7 @@ def select_along(
     Each search starts from the fits before it, so a result depends on the smaller sizes listed
     and not on the larger. None stands for the whole sample alone.
     """
+    coding = Coding.of_numbers(x, y)
     x, y = regression_data(x, y)
     sizes = (len(y),) if sizes is None else increasing_sizes(sizes)
     if sizes[-1] > len(y):
@@ -135,7 +142,7 @@ def select_along(
     estimator.check_rows(sizes[0])
     penalty_values(penalty, sizes[0], estimator.units(sizes[0]), space.d, sigma is not None)
     path = estimator.fit_along(np.ascontiguousarray(x.T[used])[None], y[None], sizes)
-    return (_selection(fits, estimator, used, penalty) for fits in path)
+    return (_selection(fits, estimator, used, penalty).with_coding(coding) for fits in path)
 
 
 def _varies(values: Array) -> Array:

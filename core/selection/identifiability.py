@@ -13,10 +13,10 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import chdtr, chdtri
 
-from ..arrays import Array
+from ..arrays import Array, finite_array
 from ..limits import InputError
 from . import limits
-from .checks import finite_array, regression_data
+from .checks import regression_data
 from .model import Regressor
 from .study import Study
 

@@ -1,16 +1,17 @@
 """The regression model: a perceptron with one hidden layer and a linear output."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..activations import ACTIVATIONS
-from ..arrays import Array
+from ..arrays import Array, finite_array
+from ..coding import Coding
 from ..limits import InputError, check_choice
 from . import limits
-from .checks import finite_array, input_matrix
+from .checks import input_matrix
 
 
 def parameter_count(k: int, d: int) -> int:
@@ -22,7 +23,9 @@ def parameter_count(k: int, d: int) -> int:
 class Regressor:
     """F(x) = β + Σ_i a_i φ(b_i + w_i·x), with `w` of shape (k, d), or (k,) for one input.
 
-    The constant has k = 0: `Regressor(beta, a=[], b=[], w=np.empty((0, d)))`.
+    The constant has k = 0: `Regressor(beta, a=[], b=[], w=np.empty((0, d)))`. With a `coding`,
+    it takes a table's raw columns by name and predicts in the target's own terms. An array always
+    holds the d numeric inputs by position.
     """
 
     beta: float
@@ -30,17 +33,27 @@ class Regressor:
     b: Array
     w: Array
     activation: str = "tanh"
+    coding: Coding | None = field(default=None, repr=False)
 
     if TYPE_CHECKING:  # lists are accepted, and stored as arrays
 
         def __init__(
-            self, beta: float, a: ArrayLike, b: ArrayLike, w: ArrayLike, activation: str = "tanh"
+            self,
+            beta: float,
+            a: ArrayLike,
+            b: ArrayLike,
+            w: ArrayLike,
+            activation: str = "tanh",
+            coding: Coding | None = None,
         ) -> None: ...
 
     def __post_init__(self) -> None:
-        check_choice("activation", self.activation, limits.ACTIVATIONS)
+        check_choice("activation", self.activation, (*limits.ACTIVATIONS, "linear"))
         object.__setattr__(self, "beta", limits.VALUE.check("beta", self.beta))
-        a, b, w = (np.array(finite_array(name, getattr(self, name)), ndmin=1) for name in "abw")
+        a, b, w = (
+            np.array(finite_array(name, getattr(self, name), limits.VALUE), ndmin=1)
+            for name in "abw"
+        )
         if w.ndim == 1:
             w = w[:, None]
         if w.ndim != 2 or not a.shape == b.shape == w.shape[:1]:
@@ -50,6 +63,8 @@ class Regressor:
             )
         limits.UNITS.check("The number of units in a, b and w", len(a))
         limits.INPUTS.check("The number of columns of w", w.shape[1])
+        if self.coding and (count := len(self.coding.input_names)) != w.shape[1]:
+            raise InputError(f"coding gives {count} inputs, and w has {w.shape[1]} columns.")
         for name, array in zip("abw", (a, b, w), strict=True):
             array += 0.0  # turns −0.0 into 0.0
             array.setflags(write=False)
@@ -57,7 +72,7 @@ class Regressor:
 
     def _key(self) -> tuple[object, ...]:
         arrays = (self.a.tobytes(), self.b.tobytes(), self.w.tobytes())
-        return (self.activation, self.d, self.beta, *arrays)
+        return (self.activation, self.d, self.coding, self.beta, *arrays)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Regressor) and self._key() == other._key()
@@ -77,11 +92,20 @@ class Regressor:
     def n_parameters(self) -> int:
         return parameter_count(self.k, self.d)
 
-    def unit_outputs(self, x: ArrayLike) -> Array:
-        """Each unit's term a_i φ(b_i + w_i·x), as (n, k)."""
+    def inputs(self, x: ArrayLike) -> Array:
+        """`x` as the (n, d) numbers that the weights multiply; NaN where a table lacks one."""
+        if self.coding and (table := self.coding.table_in(x)) is not None:
+            return self.coding.encode(table)
         x = input_matrix(x)
         if x.shape[1] != self.d:
             raise InputError(f"x must have shape (n, {self.d}), not {x.shape}.")
+        return x
+
+    def unit_outputs(self, x: ArrayLike) -> Array:
+        """Each unit's term a_i φ(b_i + w_i·x), as (n, k)."""
+        return self._unit_outputs(self.inputs(x))
+
+    def _unit_outputs(self, x: Array) -> Array:
         # Not a BLAS product, whose last bit for one row depends on how many rows there are.
         sums = np.full((len(x), self.k), self.b)
         for column, weights in zip(x.T, self.w.T, strict=True):
@@ -89,8 +113,11 @@ class Regressor:
         return self.a * ACTIVATIONS[self.activation].function(sums)
 
     def predict(self, x: ArrayLike) -> Array:
-        """F at each row of `x`, as (n,)."""
-        return np.asarray(self.beta + self.unit_outputs(x).sum(axis=1))
+        """F at each row of `x`, as (n,). A table's row that lacks an input gets NaN."""
+        x = self.inputs(x)
+        outputs = self.beta + self._unit_outputs(x).sum(axis=1)
+        outputs = np.where(np.isnan(x).any(axis=1), np.nan, outputs)
+        return self.coding.target.decode(outputs) if self.coding else outputs
 
     def canonical(self) -> "Regressor":
         """The same function, with each w_i's first non-zero entry positive and the units sorted.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, centre_and_scale
 from .model import Regressor
 from .space import join, split
 
@@ -32,9 +32,9 @@ class Scaling:
         ranks = [n // 10, n - 1 - n // 10]
         low, high = np.split(np.partition(columns, ranks, axis=-1)[..., ranks], 2, axis=-1)
         reach = np.where(high > low, WILD * (high - low), np.inf)
-        tame = np.clip(columns, low - reach, high + reach)
-        scale = np.maximum(tame.std(axis=-1), columns.std(axis=-1) / MAX_SHRINKAGE)
-        return cls(tame.mean(axis=-1), scale, y.mean(axis=-1), y.std(axis=-1))
+        centre, scale = centre_and_scale(np.clip(columns, low - reach, high + reach), axis=-1)
+        scale = np.maximum(scale, columns.std(axis=-1) / MAX_SHRINKAGE)
+        return cls(centre, scale, *centre_and_scale(y, axis=-1))
 
     def __getitem__(self, index: int) -> "Scaling":
         """The scaling of one sample in a stack."""

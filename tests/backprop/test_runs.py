@@ -204,7 +204,7 @@ def test_the_widest_table_can_be_trained_on_and_inspected():
         (own_table(65, "regression"), {}, "input columns must be .* to 64"),
         (own_table(12, "regression"), {"features": "product"}, "extra ones included"),
         (own_table(2, "regression"), {"task": "classes"}, "number of classes"),
-        (own_table(2, "classes"), {"task": "regression"}, "must be numbers"),
+        (own_table(2, "classes"), {"task": "regression"}, "real numbers"),
     ],
 )
 def test_a_table_that_cannot_be_trained_on_is_refused(table, link, reason):

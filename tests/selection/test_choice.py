@@ -90,7 +90,7 @@ def spoiled(values, value):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"x": spoiled(X, np.nan)}, r"x has a missing value \(NaN\) at index 5, 0"),
+        ({"x": spoiled(X, np.nan)}, r"x has a missing value at index 5, 0"),
         ({"y": spoiled(Y, np.inf)}, "y has inf at index 5"),
         ({"y": Y + 1j}, "y must be .* real numbers"),
         ({"x": [["a", "b"]] * 200}, "x must be .* real numbers"),

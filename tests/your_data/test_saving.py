@@ -60,7 +60,7 @@ def test_selected_networks_predict_identically(tmp_path):
     ("file", "changes", "message"),
     [
         (MLP_FILE, {"format": "keras"}, "not a saved network"),
-        (MLP_FILE, {"version": 2}, "version is 2"),
+        (MLP_FILE, {"version": 3}, "version is 3"),
         (MLP_FILE, {"version": True}, "version is True"),
         (MLP_FILE, {"kind": []}, "kind must be"),
         (MLP_FILE, {"activation": "gelu"}, "activation must be"),
@@ -82,7 +82,7 @@ def test_altered_files_are_refused(file, changes, message):
         core.load_network(json.dumps(json.loads(file.read_text()) | changes).encode())
 
 
-@pytest.mark.parametrize("file", [MLP_FILE, REGRESSOR_FILE])
+@pytest.mark.parametrize("file", sorted(SAVED.iterdir()), ids=lambda file: file.stem)
 def test_every_truncation_and_missing_field_is_refused(file):
     text = file.read_bytes().strip()
     content = json.loads(text)
