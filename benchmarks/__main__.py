@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 NAMES = (
-    *("ensemble", "dynamics", "backprop", "backprop_browser"),
+    *("ensemble", "error_bars", "dynamics", "backprop", "backprop_browser"),
     *("selection", "selection_page", "tables", "pages"),
 )
 

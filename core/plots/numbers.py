@@ -7,7 +7,7 @@ UNDEFINED = "undefined"
 
 
 class Measured(NamedTuple):
-    """An estimate and its standard error."""
+    """An estimate and its standard error, which is NaN where the sample cannot give it."""
 
     value: float
     error: float
@@ -16,6 +16,8 @@ class Measured(NamedTuple):
         decimals = decimals_for(self.error)
         if not math.isfinite(self.value):
             return UNDEFINED
+        if math.isnan(self.error):
+            return f"{significant(self.value, 2)} (no error)"
         return f"{fixed(self.value, decimals)} ± {fixed(self.error, decimals)}"
 
 

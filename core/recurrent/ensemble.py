@@ -10,7 +10,7 @@ import pandas as pd
 from ..arrays import Array
 from ..limits import SEED, InputError
 from ..threads import map_on_cores
-from . import limits, moments
+from . import limits, moments, rarity
 from .draws import KEPT_BYTES, draw_block
 from .network import RandomNetwork
 from .products import ExplicitProduct, MatrixFreeProduct
@@ -18,11 +18,15 @@ from .products import ExplicitProduct, MatrixFreeProduct
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """Potentials `u` and activations `x` at time t_m, a row per network."""
+    """Potentials `u` and activations `x` at time t_m, a row per network.
+
+    `straggle` is how far one network's mean activity has stood from all the others' up to t_m.
+    """
 
     net: RandomNetwork
     t_m: int
     u: Array
+    straggle: float = 0
 
     @cached_property
     def x(self) -> Array:
@@ -31,12 +35,16 @@ class Sample:
     @cached_property
     def estimates(self) -> tuple[Array, Array]:
         """The two columns of `moments()`, as arrays."""
-        return moments.estimate(self.x)
+        values, errors = moments.estimate(self.x)
+        if rarity.is_another_state(self.straggle, values[moments.NAMES.index("variance")]):
+            errors[:] = np.nan
+        return values, errors
 
     def moments(self) -> pd.DataFrame:
         """M1 to M4, variance, skewness and kurtosis of x, with standard errors between networks.
 
-        Where x is constant the last two are NaN, and `undefined_reason` says why.
+        Where x is constant the last two are NaN, and `undefined_reason` says why. Where the sample
+        cannot give an error, that error is NaN, and `no_error_reason` says why.
         """
         values, errors = self.estimates
         return moments.as_table(value=values, std_error=errors)
@@ -44,6 +52,19 @@ class Sample:
     @property
     def undefined_reason(self) -> str | None:
         return moments.why_undefined(self.net, self.estimates[0])
+
+    @property
+    def no_error_reason(self) -> str | None:
+        """Why some moment has a value and no error, or None if each has its error."""
+        values, errors = self.estimates
+        if not np.isnan(errors[np.isfinite(values)]).any():
+            return None
+        if len(self.u) < rarity.FEWEST_NETWORKS:
+            return f"an error takes at least {rarity.FEWEST_NETWORKS} networks"
+        return (
+            f"rare networks or neurons can decide these moments, and {len(self.u):,} networks "
+            "hold too few of them, so the true values may be far from these"
+        )
 
 
 @dataclass(frozen=True)
@@ -131,19 +152,23 @@ def simulate_times(
     potentials = {time: np.empty((networks, read)) for time in times}
     keep = plan.keeps_draws(networks)
     multiplier = MatrixFreeProduct if plan.matrix_free else ExplicitProduct
+    averaging = np.full(net.n_neurons, 1 / net.n_neurons, np.float32)  # quicker than `mean`
 
-    def run_block(block: int) -> None:
+    def run_block(block: int) -> Array:
         first = block * plan.block
         size = min(plan.block, networks - first)
         draws = draw_block(seed, block, (plan.rows, plan.block, net.n_neurons), keep=keep)
         times_z = multiplier(draws.normals[: plan.rows, :size].swapaxes(0, 1))
         thresholds = net.thresholds(draws.xi[:size])
-        x = draws.start[:size]
+        x, activity = draws.start[:size], np.empty((plan.t_m, size))
         for time in range(1, plan.t_m + 1):
             u = net.potentials(x, times_z(x), thresholds)
             x = net.transfer(u)
+            activity[time - 1] = x @ averaging
             if time in potentials:
                 potentials[time][first : first + size] = u[:, :read]
+        return rarity.tally(activity)
 
-    map_on_cores(run_block, range(plan.blocks(networks)))
-    return [Sample(net, time, potentials[time]) for time in times]
+    tallies = map_on_cores(run_block, range(plan.blocks(networks)))
+    straggles = rarity.straggles(np.array(tallies), networks)
+    return [Sample(net, time, potentials[time], float(straggles[time - 1])) for time in times]

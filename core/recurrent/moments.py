@@ -2,12 +2,14 @@
 
 Neurons of one network are correlated; networks are independent. Each statistic is therefore
 linearised (the delta method) into one contribution per network, whose spread gives its error.
+`rarity.py` says when that spread cannot be trusted; the error is then NaN.
 """
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Array
+from . import rarity
 from .network import RandomNetwork
 
 NAMES = ("M1", "M2", "M3", "M4", "variance", "skewness", "kurtosis")
@@ -32,20 +34,19 @@ def estimate(x: Array) -> tuple[Array, Array]:
     mean = float(x.mean())
     first = x - mean
     second = first * first
-    per_network = np.stack(
-        [
-            first.mean(axis=1),
-            second.mean(axis=1),
-            np.einsum("ij,ij->i", second, first) / x.shape[1],
-            np.einsum("ij,ij->i", second, second) / x.shape[1],
-        ]
-    )
+    sums = [first.sum(axis=1), second.sum(axis=1), *(np.vecdot(second, p) for p in (first, second))]
+    per_network = np.stack(sums) / x.shape[1]
     central = per_network.mean(axis=1)
     per_network -= central[:, None]
     covariance = np.einsum("an,bn->ab", per_network, per_network) / (len(x) * (len(x) - 1))
     slopes = _slopes(mean, central)
     squared_errors = np.einsum("sa,ab,sb->s", slopes, covariance, slopes)
-    return statistics(mean, central), np.sqrt(np.maximum(squared_errors, 0))
+    errors = np.sqrt(np.maximum(squared_errors, 0) + _bends(mean, central, covariance) ** 2 / 2)
+    # A long tail shows in a higher moment first: the second warns for M1, the fourth for the rest.
+    long_tail = rarity.is_decided_by_few(per_network, above_only=True)[[1, 3, 3, 3, 3, 3, 3]]
+    contributions = np.einsum("sa,an->sn", slopes, per_network)
+    errors[long_tail | rarity.is_decided_by_few(contributions)] = np.nan
+    return statistics(mean, central), errors
 
 
 def as_table(**columns: Array) -> pd.DataFrame:
@@ -89,3 +90,23 @@ def _slopes(mean: float, central: Array) -> Array:
     d_skewness = (d_third - 1.5 * third / variance * d_variance) / variance**1.5
     d_kurtosis = (d_fourth - 2 * fourth / variance * d_variance) / variance**2
     return np.vstack([_uncentre(mean), d_variance, d_skewness, d_kurtosis])
+
+
+def _bends(mean: float, central: Array, covariance: Array) -> Array:
+    """The second differences of the statistics over one standard error of the mean.
+
+    Networks split evenly between two states put the variance and the kurtosis at an extreme. The
+    slopes vanish there, and the bend is all of the error.
+    """
+    if central[1] < 2 * CONSTANT or covariance[0, 0] == 0:
+        return np.zeros(len(NAMES))
+    fraction = 0.1  # a whole error could take the variance of a small sample below zero
+    step = fraction * covariance[0] / np.sqrt(covariance[0, 0])
+    below, at, above = (statistics(*_recentre(mean, central + k * step)) for k in (-1, 0, 1))
+    return np.asarray((below - 2 * at + above) / fraction**2)
+
+
+def _recentre(centre: float, averages: Array) -> tuple[float, Array]:
+    """The mean and the central moments, from the averages of (x − centre)^1…4."""
+    shift = float(averages[0])
+    return centre + shift, _uncentre(-shift) @ averages + (-shift) ** np.arange(1, 5)

@@ -3,11 +3,13 @@
 import numpy as np
 import pandas as pd
 
+from ..limits import InputError
 from . import moments
 from .ensemble import Sample
+from .network import RandomNetwork
 
 # Tables 2.1 and 2.2 by (g, θ̄), in the order of `moments.NAMES`. They share the column (4, 0).
-PRINTED = {
+PRINTED: dict[tuple[float, float], tuple[float, ...]] = {
     (2, 0.0): (0.4960, 0.3626, 0.2965, 0.2550, 0.1166, 0.0245, 1.5085),
     (4, 0.0): (0.5010, 0.4298, 0.3939, 0.3702, 0.1788, 0.0245, 1.2221),
     (6, 0.0): (0.5029, 0.4563, 0.4327, 0.4170, 0.2033, -0.0143, 1.1386),
@@ -15,16 +17,27 @@ PRINTED = {
     (4, 0.2): (0.3645, 0.2829, 0.2452, 0.2218, 0.1500, 0.5641, 1.6376),
 }
 PRINTED_NETWORKS = 10_000
+PRINTED_T_M = 20
 
 
 def compare_with_printed(sample: Sample) -> pd.DataFrame:
-    """A published-protocol sample's moments beside the printed ones for the same g and θ̄.
+    """A sample's moments beside the printed ones, which must be for the same settings.
 
-    Both are samples of 10,000 networks, so their difference has √2 times the error of either.
+    `distance` is printed minus ours, in errors of that difference. The printed values have an error
+    too: that of 10,000 independent neurons.
     """
+    net = sample.net
+    place = (net.g, net.theta_bar)
+    if place not in PRINTED or net != RandomNetwork(*place) or sample.t_m != PRINTED_T_M:
+        raise InputError(
+            f"The tables print (g, theta_bar) = {', '.join(map(str, PRINTED))}, with the other "
+            f"parameters at their defaults and t_m = {PRINTED_T_M}. "
+            f"This sample is of {net} at t_m = {sample.t_m}."
+        )
     values, errors = sample.estimates
-    printed = np.array(PRINTED[int(sample.net.g), sample.net.theta_bar])
-    combined = errors * np.sqrt(1 + len(sample.u) / PRINTED_NETWORKS)
+    _, if_independent = moments.estimate(sample.x.reshape(-1, 1))
+    combined = np.hypot(errors, if_independent * np.sqrt(sample.x.size / PRINTED_NETWORKS))
+    printed = np.array(PRINTED[place])
     return moments.as_table(
         printed=printed, value=values, std_error=errors, distance=(printed - values) / combined
     )

@@ -39,7 +39,9 @@ class MeanField:
 
     def next(self) -> "MeanField":
         x, weights = self._rule
-        return _law_after(self.net, m=float(weights @ x), q=float(weights @ (x * x)))
+        # A centred law has m = ½ exactly. Where that balance is unstable, rounding would tip it.
+        m = float(weights @ x) if self.u_mean else 0.5
+        return _law_after(self.net, m, q=float(weights @ (x * x)))
 
     @cached_property
     def values(self) -> Array:

@@ -48,3 +48,11 @@ def test_large_networks_follow_the_mean_field_law():
     sample, law = core.simulate(net, networks=4, pooled=True), core.mean_field(net)
     assert stats.kstest(sample.u.ravel(), law.u_cdf).statistic < 0.01
     assert stats.kstest(sample.x.ravel(), law.x_cdf).statistic < 0.01
+
+
+@pytest.mark.parametrize("t_m", [50, 100, 1000])
+def test_rounding_does_not_tip_an_unstable_balance(t_m):
+    """With θ̄ = J̄/2, μ = J̄/2 − θ̄ = 0 at every step, by symmetry."""
+    law = core.mean_field(core.RandomNetwork(theta_bar=1, sigma_j=0.5, j_bar=2), t_m)
+    assert law.u_mean == 0
+    assert law.values[0] == pytest.approx(0.5)
