@@ -1,7 +1,6 @@
 """The mathematics behind the dashboard, for use from Python. See docs/python.md."""
 
-from .appraisal import effect_curves as effect_curves
-from .appraisal import held_out_errors as held_out_errors
+from .analysis import *  # noqa: F403
 from .backprop import *  # noqa: F403
 from .coding import Coding as Coding
 from .description import describe_network as describe_network

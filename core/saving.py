@@ -10,6 +10,7 @@ from typing import IO, Any, get_args, get_origin, get_type_hints
 
 import numpy as np
 
+from .analysis import Analysis
 from .arrays import Array
 from .backprop import MLP, Preparation
 from .coding import Coding, Column
@@ -51,9 +52,9 @@ _JSON_TYPES = {
 }
 
 
-def network_to_json(network: Network | Selection) -> str:
-    """The text of a saved network. Of a selection, the chosen network is saved."""
-    if isinstance(network, Selection):
+def network_to_json(network: Network | Selection | Analysis) -> str:
+    """The text of a saved network. Of a selection or an analysis, the chosen network is saved."""
+    if isinstance(network, Selection | Analysis):
         network = network.model
     if not isinstance(network, Network):
         raise InputError(
@@ -66,7 +67,7 @@ def network_to_json(network: Network | Selection) -> str:
 
 
 def save_network(
-    network: Network | Selection, destination: str | os.PathLike[str] | IO[str]
+    network: Network | Selection | Analysis, destination: str | os.PathLike[str] | IO[str]
 ) -> None:
     """Write a network to a path, replacing any file there, or to an open text file."""
     text = network_to_json(network)

@@ -12,10 +12,10 @@ from core.tables import limits
 from ui.kit import address
 from ui.kit.board import board
 from ui.kit.panels import main_panel, notice, panel, refusals
+from ui.labs.your_data import analysis, columns, figures, preview, source
+from ui.labs.your_data.settings import SETTINGS as settings
 from ui.selection.scores import score_bars, score_table
 from ui.site import layout, navigation, network_files, own_table
-from ui.your_data import analysis, columns, figures, preview, source
-from ui.your_data.fields import SETTINGS as settings
 
 layout.header(
     "Your data",

@@ -16,9 +16,9 @@ from ui import jobs
 from ui.host.uploads import upload_button
 from ui.kit import address, panels
 from ui.kit.session import session
+from ui.labs.your_data.settings import OWN
+from ui.labs.your_data.settings import SETTINGS as settings
 from ui.site import own_table
-from ui.your_data.fields import OWN
-from ui.your_data.fields import SETTINGS as settings
 
 READING, FITTING, APPLYING = "own-reading", "own-fitting", "own-applying"  # job slots
 LOADED = "own-network"  # a saved network that the visitor is trying

@@ -11,10 +11,10 @@ from core.selection.limits import INPUTS
 from core.tables.limits import MAX_CATEGORIES
 from core.tables.reader import column_type
 from ui.kit import address
+from ui.labs.your_data.settings import SETTINGS as settings
+from ui.labs.your_data.source import Source
 from ui.site import own_table
 from ui.site.own_table import OwnTable
-from ui.your_data.fields import SETTINGS as settings
-from ui.your_data.source import Source
 
 MOST_INPUTS = int(INPUTS.high)
 _SOME_ROWS = 1000  # enough to suggest columns

@@ -12,11 +12,11 @@ from core.arrays import Array
 from core.limits import InputError
 from core.plots.views import Chart, View
 from ui import jobs
+from ui.labs.your_data import figures
+from ui.labs.your_data.columns import MOST_INPUTS
+from ui.labs.your_data.settings import SETTINGS as settings
+from ui.labs.your_data.source import APPLYING, FITTING, Source
 from ui.site.own_table import OwnTable
-from ui.your_data import figures
-from ui.your_data.columns import MOST_INPUTS
-from ui.your_data.fields import SETTINGS as settings
-from ui.your_data.source import APPLYING, FITTING, Source
 
 _QUICK_WORK = 500_000  # cells times units
 _FIRST_LOOK_ROWS = 1000

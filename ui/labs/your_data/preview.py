@@ -17,10 +17,10 @@ from core.tables.limits import HEADER_ROW
 from core.tables.options import SEPARATORS
 from ui.kit.board import board
 from ui.kit.widget import Event
+from ui.labs.your_data.columns import Roles
+from ui.labs.your_data.settings import CREDITS, TABLES
+from ui.labs.your_data.source import Source, change_options
 from ui.site.own_table import OwnTable
-from ui.your_data.columns import Roles
-from ui.your_data.fields import CREDITS, TABLES
-from ui.your_data.source import Source, change_options
 
 _FIRST_ROWS, _FIRST_COLUMNS, _LONGEST_CELL = 8, 30, 40
 _MOST_NOTES = 20

@@ -1,0 +1,39 @@
+"""What each input does to a network's prediction."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ..arrays import Array
+from ..limits import InputError, Range
+from ..selection import Regressor
+
+_ROWS = 500
+
+
+def effect_curves(network: Regressor, x: ArrayLike, points: int = 100) -> list[pd.DataFrame]:
+    """For each input, the mean `prediction` when that input is set to each `value` in its range.
+
+    This is the partial dependence: the other inputs keep their values in a few hundred rows of x.
+    """
+    x = network.inputs(x)
+    x = x[~np.isnan(x).any(axis=1)]
+    points = Range(2, 10_000, whole=True).check_int("points", points)
+    if not len(x):
+        raise InputError("x has no complete row, and an effect is a mean over the rows of x.")
+    curves = []
+    for position, column in enumerate(x.T):
+        is_binary = np.isin(column, (0, 1)).all()
+        values = np.linspace(column.min(), column.max(), 2 if is_binary else points)
+        means = mean_predictions(network, x, [position], values[:, None])
+        curves.append(pd.DataFrame({"value": values, "prediction": means}))
+    return curves
+
+
+def mean_predictions(network: Regressor, x: Array, positions: list[int], settings: Array) -> Array:
+    """The mean over rows of x, when its columns at `positions` take each row of `settings`."""
+    rows = x[np.random.default_rng(0).permutation(len(x))[: _ROWS if x.shape[1] > 1 else 1]]
+    varied = np.repeat(rows[None], len(settings), axis=0)
+    varied[:, :, positions] = settings[:, None]
+    predictions = network.predict(varied.reshape(-1, x.shape[1]))
+    return np.asarray(predictions.reshape(len(settings), -1).mean(axis=1))

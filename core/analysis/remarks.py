@@ -1,0 +1,179 @@
+"""What a user should know about a verdict, in words, each with its remedy if it has one."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..limits import quoted
+from ..selection import Selection
+from .exact import Formula
+from .folds import Folds
+from .noise import WILD_IN_COLUMN, Noise, skewness, wild_values
+from .sample import Sample
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """`options` are keywords of `analyse`, to be given beside the others."""
+
+    label: str
+    options: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Remark:
+    kind: str  # a fixed name, for programs
+    text: str
+    remedy: Remedy | None = None
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def on_reading(sample: Sample) -> Iterator[Remark]:
+    """What was done to the table before any fit."""
+    if sample.codes:
+        places = [
+            f"{number(code)} in {quoted(name)} ({counted(count, 'cell')})"
+            for name, counts in sample.codes.items()
+            for code, count in counts.items()
+        ]
+        remedy = Remedy("Fit them as values", {"keep_codes": True})
+        yield Remark("missing code", f"Taken as a code for “missing”: {listed(places)}.", remedy)
+    if sample.incomplete:
+        rows = _rows(sample.incomplete)
+        yield Remark("incomplete rows", f"Left out for lack of an input or the target: {rows}.")
+    for name, reason in sample.roles.left_out.items():
+        yield Remark("left out", f"{quoted(name)} is not an input: {reason}.")
+    target = sample.coding.target
+    if target.bounds:
+        low, high = map(number, target.bounds)
+        meaning = f", as the chance of {quoted(target.categories[1])}" if target.categories else ""
+        text = f"The target takes two values, so predictions are kept between {low} and {high}"
+        yield Remark("two values", f"{text}{meaning}.")
+    if target.log_shift is not None:
+        yield Remark(
+            "logarithm",
+            f"The fit and its errors are those of {target.coded_names[0]}. Predictions are turned "
+            f"back into typical values of {quoted(target.name)}, which lie below its means.",
+            Remedy("Undo the logarithm", {"log_target": False}),
+        )
+    if sample.without_rows:
+        remedy = Remedy("Put back", {"without_rows": ()})
+        yield Remark("without rows", f"Left out as asked: {_rows(sample.without_rows)}.", remedy)
+
+
+def on_formula(sample: Sample, formula: Formula | None) -> Remark:
+    """With no `formula`, it is a network that matches the target."""
+    start = f"{quoted(sample.roles.target)} is an exact function of"
+    end = "to within a thousandth of its spread. With no noise, BIC has nothing to weigh."
+    if not formula:
+        return Remark("exact", f"{start} the inputs, {end}")
+    terms = list(dict.fromkeys(sample.owners[position] for position in formula.inputs))
+    kind = "a linear one" if formula.is_linear else "a product of powers"
+    others = [name for name in sample.roles.inputs if name not in terms]
+    label = f"Leave out {'these inputs' if len(terms) > 1 else 'this input'}"
+    remedy = Remedy(label, {"inputs": others}) if others else None
+    return Remark("exact", f"{start} {listed(list(map(quoted, terms)))} ({kind}), {end}", remedy)
+
+
+def on_folds(folds: Folds) -> Iterator[Remark]:
+    if folds.copies:
+        yield Remark(
+            "repeated rows",
+            f"{counted(folds.copies, 'row')} repeat{'s' * (folds.copies == 1)} an earlier one. BIC "
+            "takes a copy for new evidence; here copies were held out together.",
+        )
+    if folds.correlation:
+        yield Remark(
+            "correlated rows",
+            f"Each residual resembles the next (correlation {folds.correlation:.2f}), as in a time "
+            "series. BIC takes such drift for structure, so whole blocks of rows were held out.",
+        )
+
+
+def on_wild_values(sample: Sample, noise: Noise) -> Iterator[Remark]:
+    """`noise.wild` may be explained by a wild input, which is then the value to name."""
+    names, x = sample.examples.columns, sample.x
+    cells = {row: (names[-1], sample.y[row]) for row in noise.wild}
+    for position, column in enumerate(x.T):
+        cells |= {
+            row: (names[position], column[row]) for row in wild_values(column, WILD_IN_COLUMN)
+        }
+    if cells:
+        labels = sample.examples.index[list(cells)].tolist()
+        places = [
+            f"{quoted(name)} is {number(value, 6)} in row {label}"
+            for label, (name, value) in zip(labels, cells.values(), strict=True)
+        ]
+        yield Remark(
+            "wild value",
+            f"{listed(places)}, far from what the other rows suggest. One mistyped value can "
+            "hide a true unit, or be given units of its own.",
+            Remedy(f"Leave out {_rows(labels)}", {"without_rows": (*sample.without_rows, *labels)}),
+        )
+
+
+def on_noise(sample: Sample, noise: Noise, bic_is_overruled: bool) -> Iterator[Remark]:
+    """A departure is told if it has a remedy, or explains why BIC chose more units."""
+    target, y = sample.coding.target, np.delete(sample.y, noise.wild)
+    remedy = None
+    if target.kind == "number" and target.log_shift is None and y.min() >= 0 and skewness(y) > 0.5:
+        remedy = Remedy("Fit the logarithm of the target", {"log_target": True})
+    if noise.skewness and (bic_is_overruled or (remedy and noise.skewness > 0)):
+        side = "above" if noise.skewness > 0 else "below"
+        yield Remark(
+            "skewed noise",
+            f"The residuals are skewed (skewness {number(noise.skewness, 2)}): a few rows lie far "
+            f"{side} the fit, and BIC can spend units on them.",
+            remedy if noise.skewness > 0 else None,
+        )
+        remedy = None
+    elif noise.excess_kurtosis and bic_is_overruled:
+        yield Remark(
+            "heavy tails",
+            f"The residuals have heavy tails (kurtosis {noise.excess_kurtosis + 3:.1f}, where a "
+            "Gaussian has 3), and BIC can spend units on the largest.",
+        )
+    remedy = remedy if noise.grows_with_prediction else None
+    if noise.unevenness and (bic_is_overruled or remedy):
+        along = ["the prediction", *map(quoted, sample.examples.columns)][noise.uneven_along]
+        yield Remark(
+            "uneven noise",
+            f"The noise {'grows' if noise.unevenness > 0 else 'shrinks'} with {along}. BIC assumes "
+            "one size of noise, and can spend units where it is largest.",
+            remedy,
+        )
+
+
+def on_search(selection: Selection, units: int, tried: int, most: int) -> Iterator[Remark]:
+    """`tried` is the M asked of the selection, and `most` the largest that a remedy may ask."""
+    top = max(selection.fits)
+    if top < tried and selection.k_hat == top:
+        limit = f"more than {counted(top, 'unit')}" if top else "any network"
+        yield Remark("few rows", f"There are too few rows to try {limit} on these inputs.")
+    elif units == top:
+        remedy = Remedy(f"Try up to {most} units", {"max_units": most}) if top < most else None
+        yield Remark("largest size", "This is the largest size tried: more may do better.", remedy)
+    if units and not selection.table.loc[units, "converged"]:
+        yield Remark("not converged", "The fit of this network had not quite converged.")
+
+
+def number(value: float, digits: int = 3) -> str:
+    style = ",.0f" if 10**digits <= abs(value) < 1e9 else f"z.{digits}g"
+    return format(value, style).replace("-", "−")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def listed(items: Sequence[str], most: int = 5) -> str:
+    *first, last = [*items[:most], f"{len(items) - most:,} more"] if len(items) > most else items
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def _rows(labels: Sequence[Hashable]) -> str:
+    return f"row{'s' * (len(labels) > 1)} {listed([str(label) for label in labels])}"

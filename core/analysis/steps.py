@@ -1,0 +1,126 @@
+"""The analysis of a table, from its columns to the verdict."""
+
+from collections.abc import Collection, Generator, Hashable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Array
+from ..limits import SEED, Range
+from ..selection import Regressor, Selection
+from ..selection.limits import UNITS
+from ..selection.model import parameter_count
+from . import exact, remarks
+from .fitting import fit_line, fit_networks, line_score
+from .folds import Folds, deal
+from .generators import finish, noting
+from .held_out import LINE, MEAN, HeldOut, hold_out, place_of
+from .noise import Noise, examine
+from .result import Analysis
+from .sample import Sample, check_analysable, choose_roles, prepare
+from .support import supported
+
+FIRST_UNITS, MOST_UNITS = 6, 10  # M at first, and once the largest size has won
+_MOST_WORK = 2e9  # rows × parameters²: beyond it M grows only when asked, as that takes minutes
+
+
+def analyse(
+    table: pd.DataFrame,
+    target: str | None = None,
+    inputs: Sequence[str] | None = None,
+    seed: int = 0,
+    *,
+    max_units: int | None = None,
+    log_target: bool = False,
+    without_rows: Collection[Hashable] = (),
+    keep_codes: bool = False,
+) -> Analysis:
+    """Whether unseen rows support the mean, a straight line or a network, and of how many units.
+
+    None stands for the default: the last column of numbers as `target`, all that could explain it
+    as `inputs`, and 6 as `max_units`, or 10 if BIC then chooses 6. `without_rows` are labels in the
+    table's index. `keep_codes` fits numbers such as −999 as values.
+    """
+    roles = choose_roles(table, target, inputs, keep_codes)
+    sample = prepare(table, roles, log_target, without_rows, keep_codes)
+    return finish(analyse_in_steps(sample, seed, max_units))
+
+
+def analyse_in_steps(
+    sample: Sample, seed: int = 0, max_units: int | None = None
+) -> Generator[str | Selection, None, Analysis]:
+    """`analyse` as a generator, which returns its result.
+
+    After each short piece of work it yields what it is doing, and once BIC's own selection.
+    """
+    check_analysable(sample)
+    seed, x, y = SEED.check_int("seed", seed), sample.x, sample.y
+    tried = Range(1, UNITS.high, whole=True).check_int(
+        "max_units", FIRST_UNITS if max_units is None else max_units
+    )
+    formula = exact.formula(x, y)
+    is_linear = bool(formula and formula.is_linear)
+
+    selection = yield from _select(sample, tried, seed)
+    can_grow = len(y) * parameter_count(MOST_UNITS, x.shape[1]) ** 2 <= _MOST_WORK
+    if max_units is None and selection.k_hat == tried and can_grow and not is_linear:
+        selection = yield from _select(sample, tried := MOST_UNITS, seed)
+    yield selection
+    mean, *networks = selection.fits.values()
+    models = [mean, fit_line(x, y), *networks]
+    scores = np.insert(selection.scores, LINE, line_score(models[LINE], x, y))
+    chosen = place_of(selection.k_hat)
+
+    folds = deal(x, y, models[chosen], seed)
+    held_out = yield from hold_out(x, y, folds, len(networks), seed, sample.coding.target.bounds)
+    noise = examine(x, y, _closest_predictions(sample, models[: max(chosen, LINE) + 1], held_out))
+    trusts_bic = noise.is_gaussian and not folds.correlation and folds.copies < 0.02 * len(y)
+    place = LINE if is_linear else supported(held_out, scores, chosen, trusts_bic)
+
+    units = max(place - LINE, 0)
+    if formula or held_out.rmse[place] < exact.TOLERANCE * y.std():
+        findings = [remarks.on_formula(sample, formula)]
+    else:
+        findings = [
+            *_on_residuals(sample, noise, folds, bic_is_overruled=selection.k_hat > units),
+            *remarks.on_search(selection, units, tried, MOST_UNITS),
+        ]
+    return Analysis(
+        {MEAN: "mean", LINE: "line"}.get(place, "network"),
+        units,
+        replace(models[place], coding=sample.coding),
+        selection.with_coding(sample.coding),
+        _error_table(held_out, scores, place),
+        [*findings, *remarks.on_reading(sample)],
+        sample,
+    )
+
+
+def _select(sample: Sample, max_units: int, seed: int) -> Generator[str, None, Selection]:
+    doing = f"Fitting up to {remarks.counted(max_units, 'unit')} to {len(sample.y):,} rows"
+    return noting(fit_networks(sample.x, sample.y, max_units, seed), doing)
+
+
+def _closest_predictions(sample: Sample, models: list[Regressor], held_out: HeldOut) -> Array:
+    """Those of the model that is nearest to most unseen rows, so that what it leaves is noise."""
+    place = int(np.nanargmin(np.abs(held_out.residuals[: len(models)]).mean(axis=1)))
+    predictions = models[place].predict(sample.x)
+    predictions[held_out.rows] = sample.y[held_out.rows] - held_out.residuals[place]
+    return predictions
+
+
+def _on_residuals(
+    sample: Sample, noise: Noise, folds: Folds, bic_is_overruled: bool
+) -> Iterator[remarks.Remark]:
+    if sample.coding.target.bounds:  # two values are never Gaussian, and are remarked on as such
+        noise = Noise()
+    yield from remarks.on_wild_values(sample, noise)
+    yield from remarks.on_noise(sample, noise, bic_is_overruled)
+    yield from remarks.on_folds(folds)
+
+
+def _error_table(held_out: HeldOut, scores: Array, place: int) -> pd.DataFrame:
+    units = [0, *range(len(scores) - 1)]
+    table = pd.DataFrame({"units": units, "score": scores}).join(held_out.errors(against=place))
+    return table.set_axis(["mean", "line", *(remarks.counted(k, "unit") for k in units[2:])])
