@@ -206,11 +206,15 @@ class Coding:
         """
         if isinstance(inputs, str) or not len(inputs):
             raise InputError("inputs must be a list of at least one column name.")
-        names, codes = [*map(str, inputs), str(target)], missing_codes or {}
+        names = [*map(str, inputs), str(target)]
+        codes = {
+            str(name): finite_array("missing_codes", listed).ravel().tolist()
+            for name, listed in (missing_codes or {}).items()
+        }
         if len(set(names)) < len(names):
             raise InputError("inputs and target must all be different columns.")
-        table = _with_columns(table, [Column(name) for name in names])[names]
-        is_complete = table.notna() & ~table.isin({name: list(codes[name]) for name in codes})
+        table = _with_columns(table, [Column(name) for name in (*names, *codes)])[names]
+        is_complete = table.notna() & ~table.isin(codes)
         complete = table[is_complete.all(axis="columns")]
         if complete.empty:
             raise InputError("No row has all the inputs and the target filled in.")
@@ -237,6 +241,20 @@ class Coding:
     def input_names(self) -> tuple[str, ...]:
         """The names of the numeric inputs, of which a category makes several."""
         return tuple(name for column in self.inputs for name in column.coded_names)
+
+    def check_alike(self, other: "Coding") -> None:
+        """Refuse a coding in which a column of the same name gives other numbers."""
+        others = {column.name: column for column in (*other.inputs, other.target)}
+        for column in (*self.inputs, self.target):
+            same = others.get(column.name, column)
+            units = {column.unit, same.unit} - {""}
+            if (column.origin, column.categories) != (same.origin, same.categories) or len(
+                units
+            ) > 1:
+                raise InputError(
+                    f"Column {quoted(column.name)} has other categories, another first date or "
+                    "another unit than the network was trained on."
+                )
 
     def table_in(self, x: object) -> pd.DataFrame | None:
         """`x` as a table, if it has names. A Series is a row if its labels are the inputs'."""

@@ -47,6 +47,17 @@ class Dataset:
     coded_by: Coding | None = field(default=None, repr=False)  # if the numbers came from a table
     built_in: BuiltIn | None = None
 
+    def __post_init__(self) -> None:
+        x, y = finite_array("x", self.x), finite_array("y", self.y)
+        if y.ndim != 1 or not len(y) or x.shape != (len(y), len(self.input_names)):
+            raise InputError(
+                "x and y must have a row per example, and x a column per input name, "
+                f"not shapes {x.shape} and {y.shape}."
+            )
+        if self.classes and not np.isin(y, range(len(self.classes))).all():
+            raise InputError(f"y must hold indices into the {len(self.classes)} classes.")
+        vars(self).update(x=x, y=y.astype(int) if self.classes else y)
+
     @property
     def coding(self) -> Coding:
         """How a table's raw columns give `x` and `y`."""
@@ -61,7 +72,7 @@ class Dataset:
         if len(examples) < 2:
             raise InputError("table must have at least two rows with every column used filled in.")
         x, y = examples.iloc[:, :-1].to_numpy(), examples.iloc[:, -1]
-        numbers = coding.target.numbers(y).astype(int) if classes else y.to_numpy()
+        numbers = coding.target.numbers(y) if classes else y.to_numpy()
         return cls(x, numbers, coding.input_names, str(y.name), classes, coding)
 
     @classmethod
@@ -89,7 +100,7 @@ class Dataset:
             classes = labels_of(table[target])
             limits.CLASSES.check(f"The number of classes in “{target}”", len(classes))
             output = Column(str(target), "category", categories=classes)
-            y = output.numbers(table[target]).astype(int)
+            y = output.numbers(table[target])
         coding = Coding(raw_columns(table[list(inputs)]), output)
         return cls(x, y, coding.input_names, str(target), output.categories, coding)
 

@@ -5,12 +5,13 @@ from dataclasses import astuple, replace
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from ..arrays import Array, centre_and_scale
 from ..limits import SEED, InputError
 from . import limits
 from .datasets import Dataset, make_dataset
-from .mlp import MLP
+from .mlp import MLP, as_rows, checked_examples
 from .preparation import Preparation, target_rows, with_features
 
 
@@ -78,9 +79,12 @@ class Problem:
         """Rows like those of `data.x`, followed by their features, in the data's own units."""
         return with_features(x, self.features)
 
-    def encode(self, x: Array) -> Array:
-        """Rows like those of `data.x`, as the network takes them."""
-        return self.preparation.encode(x)
+    def encode(self, x: ArrayLike) -> Array:
+        """Rows like those of `data.x`, or a table's columns by name, as the network takes them."""
+        coding = self.preparation.coding
+        if (table := coding.table_in(x)) is not None:
+            x = coding.encode(table)
+        return self.preparation.encode(as_rows("x", x, len(self.data.input_names)))
 
     def network(
         self, hidden: Sequence[int], activation: str = "tanh", steepness: float = 1.0, seed: int = 0
@@ -102,6 +106,7 @@ class Problem:
         """Accuracy for classes, else R²; None without rows, or for a constant target."""
         if not len(inputs):
             return None
+        inputs, targets = checked_examples(mlp, inputs, targets, "squared")
         outputs = mlp.predict(inputs)
         if self.data.classes:
             return float(np.mean(likeliest_class(outputs) == likeliest_class(targets)))
@@ -131,6 +136,8 @@ class Problem:
             )
         if mlp.preparation == self.preparation:
             return mlp
+        if mlp.preparation:
+            mlp.preparation.coding.check_alike(self.preparation.coding)
         return self._own(replace(mlp, weights=self.preparation.unfold(mlp.in_data_units().weights)))
 
     def table(self, raw_mlp: MLP) -> pd.DataFrame:

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit, ndtr
 
-from ..arrays import Array
+from ..arrays import Array, real_array
 from . import limits, moments
 from .network import RandomNetwork
 from .quadrature import gaussian_rule
@@ -60,14 +60,16 @@ class MeanField:
 
     def u_cdf(self, u: Array) -> Array:
         """P(U < u): strict, so that a constant falls in the bin a histogram would put it in."""
+        u = real_array("u", u)
         if self.u_variance == 0:
-            return np.asarray(u > self.u_mean, dtype=float)
+            return np.asarray(np.heaviside(u - self.u_mean, 0))
         return np.asarray(ndtr((u - self.u_mean) / math.sqrt(self.u_variance)))
 
     def x_cdf(self, x: Array) -> Array:
         """P(X < x). The density diverges at 0 and 1, so compare bin masses, not densities."""
+        x = real_array("x", x)
         if self.net.g == 0:
-            return np.asarray(x > 0.5, dtype=float)
+            return np.asarray(np.heaviside(x - 0.5, 0))
         return self.u_cdf(logit(np.clip(x, 0, 1)) / (2 * self.net.g))
 
 

@@ -130,6 +130,18 @@ def test_training_goes_on_from_a_raw_table(target, task):
     on_table = core.train(problem.network([3]), TABLE.iloc[:, ::-1], TABLE[target], epochs=3)
     on_arrays = core.train(problem.network([3]), *problem.train, epochs=3)
     np.testing.assert_allclose(on_table.errors, on_arrays.errors)
+    np.testing.assert_allclose(problem.encode(TABLE.iloc[:, ::-1]), problem.train[0])
+    score = problem.score(on_arrays.mlp, *problem.train)
+    assert problem.score(on_arrays.mlp, TABLE, TABLE[target]) == pytest.approx(score)
+
+
+def test_a_perceptron_is_refused_where_its_categories_mean_something_else():
+    def problem(table):
+        examples = core.table_examples(table, ["sex"], "y")
+        return core.Problem(core.Dataset.from_table(examples, ["sex = M"], "y"))
+
+    with pytest.raises(core.InputError, match="“sex” has other categories"):
+        problem(TABLE.replace({"sex": {"F": "I"}})).from_data_units(problem(TABLE).network([2]))
 
 
 def test_version_2_files_keep_opening():

@@ -1,6 +1,7 @@
 """Buttons that save a page's network as JSON, and load one back."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 import streamlit as st
@@ -9,7 +10,7 @@ import core
 from core.limits import InputError
 from ui.host.uploads import upload_button
 from ui.kit import panels
-from ui.site import layout
+from ui.kit.session import session
 
 Kind = TypeVar("Kind", core.MLP, core.Regressor)
 
@@ -18,6 +19,14 @@ _KINDS = {
     core.MLP: "a multilayer perceptron (One step, Training)",
     core.Regressor: "a regression network (BIC, Your data)",
 }
+
+
+@dataclass
+class _Loads:
+    """What became of the last file given to each button, by its key."""
+
+    refusals: dict[str, str] = field(default_factory=dict)
+    just_loaded: set[str] = field(default_factory=set)
 
 
 def save_button(network: core.MLP | core.Regressor, file_name: str = "network.json") -> None:
@@ -39,6 +48,7 @@ def load_button(
     It may refuse the network by raising `InputError` before it changes anything. The reason for
     any refusal is shown here. After a load, the whole page runs again.
     """
+    loads = session().until_leaving(_Loads)
 
     def load(name: str, content: bytes) -> None:
         try:
@@ -49,13 +59,14 @@ def load_button(
                 )
             use(network)
         except InputError as error:
-            layout.until_leaving()[key] = f"“{name}” was not loaded. {error}"
+            loads.refusals[key] = f"“{name}” was not loaded. {error}"
         else:
-            layout.until_leaving().pop(key, None)
-            st.session_state[f"{key}-loaded"] = True
+            loads.refusals.pop(key, None)
+            loads.just_loaded.add(key)
 
     upload_button(key, label, load, types=["json"], megabytes=_MEGABYTES)
-    if reason := layout.until_leaving().get(key):
+    if reason := loads.refusals.get(key):
         panels.notice(reason)
-    if st.session_state.pop(f"{key}-loaded", False):
+    if key in loads.just_loaded:
+        loads.just_loaded.remove(key)
         st.rerun()
