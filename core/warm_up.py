@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from .backprop import MLP, backprop_step, train
+from .recurrent import RandomNetwork, run_network
 
 
 def compile_kernels() -> None:
@@ -17,6 +18,11 @@ def _backpropagation() -> None:
     mlp.predict(0)
 
 
+def _dynamics() -> None:
+    run_network(RandomNetwork(n_neurons=2), steps=200)
+
+
 _LABS: list[Callable[[], None]] = [
     _backpropagation,
+    _dynamics,
 ]

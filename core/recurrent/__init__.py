@@ -2,9 +2,10 @@
 
 from .dynamics.critical import Transition, critical_gain, transition
 from .dynamics.diagram import PhaseDiagram, phase_diagram
-from .dynamics.distance import mean_field_separation, separation
+from .dynamics.distance import mean_field_autocorrelation, mean_field_separation, separation
 from .dynamics.drawn import DrawnNetwork, draw_network
 from .dynamics.ensembles import Settling, mean_field_gap, settling
+from .dynamics.lyapunov import LyapunovSpectrum, lyapunov_spectrum
 from .dynamics.regime import Regime
 from .dynamics.runs import GainSweep, NetworkRun, lyapunov_exponent, run_network, sweep_gains
 from .dynamics.stability import Spectrum, StabilityLoss, stability_loss
@@ -18,6 +19,7 @@ __all__ = [
     "DrawnNetwork",
     "GainSweep",
     "LongRun",
+    "LyapunovSpectrum",
     "MeanField",
     "NetworkRun",
     "Phase",
@@ -35,7 +37,9 @@ __all__ = [
     "long_run",
     "long_run_means",
     "lyapunov_exponent",
+    "lyapunov_spectrum",
     "mean_field",
+    "mean_field_autocorrelation",
     "mean_field_gap",
     "mean_field_separation",
     "phase_diagram",

@@ -156,3 +156,56 @@ def test_the_gap_to_the_mean_field_closes_as_n_grows():
     assert small["M1_gap"] == pytest.approx(0.377 - 0.367, abs=0.001 + 3 * small["M1_error"])
     assert small["M1_gap"] > 5 * small["M1_error"]
     assert abs(large["M1_gap"]) < 3 * large["M1_error"] < 0.004
+
+
+@pytest.mark.parametrize(
+    "net", [RandomNetwork(2, 0.5, 0.2, 0.1, 0.9, 400), RandomNetwork(1.5, -0.5, 0.3, 0.1, -1, 400)]
+)
+def test_an_eigenvalue_outside_the_disc_sets_the_exponent(net):
+    theory = core.long_run(net)
+    simulated = np.mean([core.lyapunov_exponent(net, steps=200, seed=seed) for seed in range(5)])
+    assert theory.exponent == pytest.approx(simulated, abs=0.04)
+    assert theory.exponent > math.log(theory.radius) + 1
+
+
+@pytest.mark.parametrize(("g", "theta_bar"), [(12, -1), (12, 1), (100, 5), (1000, 100)])
+def test_the_exponent_of_a_saturated_mean_field_is_that_of_a_log_normal_slope(g, theta_bar):
+    # Far from 0, f′ = 2g exp(−2g|u|), and u has the law that all-on or all-off neurons give.
+    net = RandomNetwork(g, theta_bar, 0.02, 0.02)
+    variance = 0.02**2 * (2 if theta_bar < 0 else 1)
+    expected = math.log(0.02 * 2 * g) - 2 * g * abs(theta_bar) + 4 * g**2 * variance
+    assert core.long_run(net).exponent == pytest.approx(expected, rel=1e-6)
+
+
+def test_the_autocorrelation_is_the_fixed_point_of_the_overlap():
+    net, rng = RandomNetwork(9, theta_bar=0.1), np.random.default_rng(0)
+    shared, first, second = rng.standard_normal((3, 100_000))
+    q, c = 0.4, 0.2
+    for _ in range(40):
+        x, y = (
+            net.transfer(math.sqrt(c + 0.1**2) * shared + math.sqrt(q - c) * own - 0.1)
+            for own in (first, second)
+        )
+        q, c = np.mean(x * x + y * y) / 2, np.mean(x * y)
+    np.testing.assert_allclose(core.mean_field_autocorrelation(net, 2), [q, c, c], atol=0.006)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("g", [3, 12])
+def test_large_networks_have_the_autocorrelation_of_the_mean_field(g):
+    net = RandomNetwork(g, n_neurons=800)
+    found = np.mean([core.run_network(net, 300, seed).autocorrelation(12) for seed in range(8)], 0)
+    theory = core.mean_field_autocorrelation(net, 12)
+    assert found[0] == pytest.approx(theory[0], abs=0.02)
+    np.testing.assert_allclose(found[0] - found, theory[0] - theory, atol=0.02)
+
+
+def test_an_alternating_mean_field_has_no_autocorrelation():
+    with pytest.raises(core.InputError, match="no single steady state"):
+        core.mean_field_autocorrelation(RandomNetwork(theta_bar=-1, j_bar=-3))
+
+
+def test_the_uniform_start_stays_on_an_unstable_balance_as_the_ensemble_s_mean_field_does():
+    net = RandomNetwork(4, 1, 0.5, 0.1, 2)
+    assert core.mean_field(net, 500).u_mean == 0
+    np.testing.assert_array_equal(core.long_run_means(net, [2, 4, 8])[:, 0], 0.5)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.special import logsumexp
 
 import core
 from core import RandomNetwork
@@ -54,6 +55,7 @@ def test_at_a_stable_fixed_point_the_exponent_is_the_log_of_the_spectral_radius(
     assert core.lyapunov_exponent(net, seed=seed) == pytest.approx(np.log(radius), abs=1e-4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("g", [3, 8])
 def test_large_networks_follow_the_mean_field(g):
     net = RandomNetwork(g, n_neurons=800)
@@ -170,20 +172,80 @@ def test_identical_neurons_lose_stability_where_the_scalar_map_does():
     assert core.stability_loss(RandomNetwork(theta_bar=5, n_neurons=20)) is None
 
 
-def test_a_sweep_agrees_with_a_run_at_each_gain():
-    gains = [0.5, 3, 5, 7.5, 10]
-    sweep = core.sweep_gains(RandomNetwork(), gains, steps=4000, seed=1)
-    for index, g in enumerate(gains):
-        run = core.run_network(RandomNetwork(g), 4000, seed=1)
-        chaotic = run.regime.name == "chaos"
-        allowed = 3 * np.hypot(run.exponent_error, sweep.errors[index]) if chaotic else 1e-4
-        assert sweep.exponents[index] == pytest.approx(run.exponent, abs=allowed)
-        # The same values are visited, though a chaotic transient shifts the order.
-        ours, theirs = (
-            np.quantile(means, [0.1, 0.3, 0.7, 0.9])
-            for means in (sweep.mean_activity[index], run.x[2001:].mean(axis=1))
-        )
-        np.testing.assert_allclose(ours, theirs, atol=0.01 if chaotic else 2e-4)
+@quick
+@given(SMALL_NETWORKS, st.integers(0, 99))
+def test_a_sweep_is_a_run_at_each_gain_to_the_last_bit(net, seed):
+    sweep = core.sweep_gains(net, [net.g, 10 * net.g], 301, seed)
+    for index, g in enumerate(sweep.gains):
+        run = core.run_network(replace(net, g=g), 301, seed)
+        assert (sweep.exponents[index], sweep.errors[index]) == (run.exponent, run.exponent_error)
+        assert sweep.regimes[index] == run.regime
+        np.testing.assert_allclose(sweep.mean_activity[index], run.x[151:].mean(axis=1))
+    assert core.lyapunov_exponent(net, steps=301, seed=seed) == sweep.exponents[0]
+
+
+def test_an_extended_sweep_outlasts_a_chaotic_transient():
+    gains = [3, 8.05, 8.5, 8.55, 10]
+    sweep = core.sweep_gains(RandomNetwork(), gains, seed=1, longest=10_000)
+    runs = [core.run_network(RandomNetwork(g), 10_000, seed=1) for g in gains]
+    assert sweep.exponents == pytest.approx([run.exponent for run in runs], abs=1e-3)
+    assert sweep.table().regime.tolist() == [str(run.regime) for run in runs]
+
+
+def exponent_in_logarithms(run):
+    """Along the run's own orbit, with the tangent kept as signs and logarithms."""
+    drawn, g = run.drawn, run.drawn.net.g
+    v, logs = np.ones(len(drawn.start)), []
+    for x in run.x[:-1]:
+        gu, pulled = g * (drawn.weights @ x - drawn.thresholds), drawn.weights @ v
+        sizes = np.log(2 * g) - 2 * np.logaddexp(gu, -gu) + np.log(np.abs(pulled))
+        logs.append(logsumexp(2 * sizes) / 2)
+        v = np.sign(pulled) * np.exp(sizes - logs[-1])
+    return np.mean(logs[len(logs) // 2 :])
+
+
+@pytest.mark.parametrize(
+    ("net", "expected"),
+    [
+        (RandomNetwork(6, j_bar=-10), -24.73),
+        (RandomNetwork(50, n_neurons=10), -4.876),
+        (RandomNetwork(300), None),
+        (RandomNetwork(1000, theta_bar=-100, n_neurons=5), None),
+    ],
+)
+def test_the_exponent_of_a_saturated_network_is_finite(net, expected):
+    run = core.run_network(net, 1000)
+    allowed = 2 * run.exponent_error + 1e-6
+    assert run.exponent == pytest.approx(exponent_in_logarithms(run), abs=allowed)
+    assert expected is None or run.exponent == pytest.approx(expected, rel=1e-3)
+
+
+def test_a_saturated_fixed_point_keeps_its_eigenvalues():
+    run = core.run_network(RandomNetwork(12, theta_bar=-1, sigma_j=0.1, j_bar=4))
+    assert run.exponent < -100
+    assert np.log(run.spectrum.radius) == pytest.approx(run.exponent, abs=1e-3)
+
+
+@pytest.mark.parametrize("g", [8.75, 9.5, 10.75, 12])
+def test_in_chaos_the_spectrum_is_that_of_an_unstable_fixed_point(g):
+    run = core.run_network(RandomNetwork(g), seed=1)
+    x = run.spectrum.x
+    np.testing.assert_allclose(plain_step(run.drawn, x, g), x, atol=1e-10)
+    assert run.spectrum.radius > 1
+
+
+@pytest.mark.slow
+def test_in_chaos_two_errors_mostly_cover_the_exponent_of_a_far_longer_run():
+    misses = []
+    for seed in range(120):
+        net = RandomNetwork(g=12, sigma_j=1.5, n_neurons=50)
+        run = core.run_network(net, 2000, seed)
+        if run.regime.name == "chaos":
+            long = core.run_network(net, 30_000, seed)
+            if long.regime.name == "chaos":
+                misses.append(abs(run.exponent - long.exponent) > 2.1 * run.exponent_error)
+    assert len(misses) > 30
+    assert np.mean(misses) < 0.17
 
 
 @quick
@@ -205,6 +267,7 @@ def test_no_setting_gives_nan(net, factor):
         (lambda: core.run_network(RandomNetwork(), steps=1_000_000), "Reduce steps"),
         (lambda: core.sweep_gains(RandomNetwork(), [1, -2]), "gains"),
         (lambda: core.sweep_gains(RandomNetwork(), 3), "gains"),
+        (lambda: core.sweep_gains(RandomNetwork(), [3], longest=500), "longest"),
         (lambda: core.separation(RandomNetwork(), nudge=0), "nudge"),
         (lambda: core.settling(RandomNetwork(), steps=0), "steps"),
         (lambda: core.phase_diagram(RandomNetwork(), [1], ["a"]), "thresholds"),
@@ -213,3 +276,8 @@ def test_no_setting_gives_nan(net, factor):
 def test_bad_input_is_named(call, named):
     with pytest.raises(ValueError, match=named):
         call()
+
+
+def test_a_number_of_steps_cannot_be_taken_for_a_seed():
+    with pytest.raises(TypeError):
+        core.lyapunov_exponent(RandomNetwork(), 5000)

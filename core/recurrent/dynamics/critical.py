@@ -16,6 +16,7 @@ _TOP = NETWORK["g"].high
 _SCAN = np.append(0, np.geomspace(0.01, _TOP, 160))
 _SCANNED_AT_A_TIME = 16
 _PRECISION = 1e-6  # relative
+_SPLIT_PRECISION = 1e-3  # where the mean splits, its iteration is too slow to tell more
 _AROUND = np.array([0.999, 1.001])  # far enough from a fold for the iteration to converge
 _JUMP = 0.05  # in ρ, between those two shares of the gain
 
@@ -57,26 +58,27 @@ def transition(net: RandomNetwork) -> Transition:
     """Scan the gains upwards, then narrow down the first change. `net.g` plays no part."""
     theta_bar = np.array(net.theta_bar)
 
-    def first_change(gains: Array) -> Array | None:
-        """The two gains around it. Nothing has happened at `gains[0]`."""
+    def first_change(gains: Array) -> tuple[Array, Array] | None:
+        """The two gains around it, and the phase after. Nothing has happened at `gains[0]`."""
         phase, radius = phases(net, gains[1:], theta_bar)
         changed = np.flatnonzero((radius > 1) | ~radius_decides(net, phase))
-        return gains[changed[0] : changed[0] + 2] if changed.size else None
+        return (gains[changed[0] : changed[0] + 2], phase[changed[0]]) if changed.size else None
 
     starts = range(0, len(_SCAN) - 1, _SCANNED_AT_A_TIME)
     scans = (first_change(_SCAN[start : start + _SCANNED_AT_A_TIME + 1]) for start in starts)
-    ends = next((found for found in scans if found is not None), None)
-    if ends is None:
+    change = next((found for found in scans if found is not None), None)
+    if change is None:
         return Transition("none", math.inf)
-    while ends[1] - ends[0] > _PRECISION * ends[1]:
+    ends, phase = change
+    while np.ptp(ends) > ends[1] * (_PRECISION if radius_decides(net, phase) else _SPLIT_PRECISION):
         narrower = first_change(np.linspace(ends[0], ends[1], 6))
         assert narrower is not None  # the change has happened by the last of these gains
-        ends = narrower
+        ends, phase = narrower
 
-    (_, beyond, phase), radii = phases(net, ends[1] * np.append(_AROUND, 1), theta_bar)
     gain = float(ends.mean())
     if not radius_decides(net, phase):
         return Transition("bistable" if phase == Phase.BISTABLE else "alternating", gain)
+    (_, beyond), radii = phases(net, ends[1] * _AROUND, theta_bar)
     jumps = radii[1] - radii[0] > _JUMP
     return Transition("jump" if jumps else "continuous", gain, not is_steady(beyond))
 

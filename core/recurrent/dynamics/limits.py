@@ -4,6 +4,8 @@ from ...limits import InputError, Range
 
 N_NEURONS = Range(2, 4000, whole=True)  # the N² weights are stored
 STEPS = Range(200, 1_000_000, whole=True)
+LAGS = Range(1, STEPS.high, whole=True)
+WEIGHT = Range(-1e6, 1e6)  # in a network of one's own; its thresholds and start too
 NUDGE = Range(1e-12, 0.01)
 GRID_POINTS = Range(1, 1000, whole=True)  # gains in a sweep, or along a side of a diagram
 

@@ -10,11 +10,12 @@ from typing import Literal
 import numpy as np
 
 from ...arrays import Array
-from .orbit import exponent_of, second_half, smooth_mean
+from ...compiled import kernel
+from .orbit import exponent_of, fading_weights, second_half
 
 Name = Literal["fixed point", "cycle", "torus", "chaos", "undecided"]
 
-SAME = 1e-7  # states this close, in every neuron, count as one
+SAME = 1e-7  # states this close, in Euclidean distance, count as one
 APART = 1e-3  # the points of a cycle differ by more: a dying oscillation nearly repeats too
 NEUTRAL = 0.25  # on a torus, the logarithm of the whole growth stays below this
 STEADY = 0.01  # and the variance of the motion changes by less than this share
@@ -31,13 +32,18 @@ class Regime:
     def __str__(self) -> str:
         return f"cycle of period {self.period}" if self.name == "cycle" else self.name
 
+    @property
+    def is_final(self) -> bool:
+        """Whether the transient is over. Chaos never shows that: it may yet end."""
+        return self.name in ("fixed point", "cycle", "torus")
+
 
 def name_regime(x: Array, log_growth: Array) -> Regime:
-    """`x` holds the states of a run, a row per step, and `log_growth` its stretching."""
+    """`x` holds the last states of a run, a row per step, and `log_growth` all its stretching."""
     exponent, error = map(float, exponent_of(log_growth))
-    x, log_growth = second_half(x), second_half(log_growth)
-    growth = exponent * len(x)
-    gaps = np.abs(x[-2 : len(x) // 2 : -1] - x[-1]).max(axis=1)  # to 1, 2, … steps earlier
+    log_growth = second_half(log_growth)
+    x, growth = x[-len(log_growth) :], exponent * len(log_growth)
+    gaps = _gaps(x)
 
     if growth < -NEUTRAL:
         return _attracted(x, gaps)
@@ -66,6 +72,19 @@ def _attracted(x: Array, gaps: Array) -> Regime:
     return Regime("undecided", "nearby states converge, but no fixed point or cycle is reached yet")
 
 
+@kernel
+def _gaps(x: Array) -> Array:
+    """The distance from the last state to those 1, 2, … steps earlier, over half of the states."""
+    gaps = np.empty((len(x) - 1) // 2)
+    for lag in range(1, len(gaps) + 1):
+        squares = 0.0
+        for i in range(x.shape[1]):
+            squares += (x[-1 - lag, i] - x[-1, i]) ** 2
+        gaps[lag - 1] = np.sqrt(squares)
+    return gaps
+
+
 def _variance(x: Array) -> float:
-    deviations = x - smooth_mean(x)
-    return float(smooth_mean(np.vecdot(deviations, deviations)))
+    weights = fading_weights(len(x))
+    deviations = x - weights @ x
+    return float(weights @ np.vecdot(deviations, deviations))

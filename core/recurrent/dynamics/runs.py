@@ -1,4 +1,4 @@
-"""Runs of one network: at its own gain, or at many gains together."""
+"""Runs of one network: at its own gain, or at many gains."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,12 +8,12 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ...arrays import Array
-from ...threads import serial_blas
-from ..network import RandomNetwork
+from ...limits import Range
+from ...threads import map_on_cores, serial_blas
 from . import limits
-from .drawn import DrawnNetwork, draw_network
+from .drawn import DrawnNetwork, Network, draw_network
 from .grids import grid
-from .orbit import exponent_of, follow, second_half
+from .orbit import Orbit, exponent_of, follow, second_half
 from .regime import Regime, name_regime
 from .stability import Spectrum, spectrum_near
 
@@ -30,9 +30,18 @@ class NetworkRun:
 
     @cached_property
     def spectrum(self) -> Spectrum:
-        """The Jacobian's eigenvalues at a fixed point amid the motion, or else at its end."""
+        """The Jacobian's eigenvalues at a fixed point, or if none is found at the last step."""
         states = self.x[-1:] if self.regime.period == 1 else second_half(self.x)
         return spectrum_near(self.drawn, states)
+
+    def autocorrelation(self, lags: int = 30) -> Array:
+        """The mean of x_i(t) x_i(t + τ) over neurons and the second half, for τ = 0, …, lags."""
+        late = second_half(self.x)
+        lags = Range(1, len(late) // 2, whole=True).check_int("lags", lags)
+        now = late[:-lags]
+        with serial_blas():
+            products = [np.vdot(now, late[lag : lag + len(now)]) for lag in range(lags + 1)]
+        return np.array(products) / now.size
 
     def table(self) -> pd.DataFrame:
         """The trajectory: t, the mean activity, and a column per neuron."""
@@ -43,47 +52,69 @@ class NetworkRun:
 
 @dataclass(frozen=True, eq=False)
 class GainSweep:
-    """`mean_activity` has a row per gain, and a column per step of the run's second half."""
+    """What `run_network` finds at each gain. `mean_activity` has a row of last steps for each."""
 
     gains: Array
     exponents: Array
     errors: Array
     mean_activity: Array
+    regimes: tuple[Regime, ...]
+
+    def table(self) -> pd.DataFrame:
+        """A row per gain: the exponent, its error and the regime."""
+        regimes = list(map(str, self.regimes))
+        columns = {"exponent": self.exponents, "error": self.errors, "regime": regimes}
+        return pd.DataFrame({"g": self.gains} | columns)
 
 
-def run_network(net: RandomNetwork, steps: int = 2000, seed: int = 0) -> NetworkRun:
-    """Run one network from uniform activations. A longer run extends a shorter one exactly."""
-    steps = limits.STEPS.check_int("steps", steps)
-    limits.N_NEURONS.check("n_neurons", net.n_neurons)
-    limits.check_kept(steps, net.n_neurons, "n_neurons")
-    drawn = draw_network(net, seed)
-    x, log_growth, done = np.empty((steps + 1, net.n_neurons)), np.empty(steps), 0
-    x[0] = drawn.start
+def run_network(net: Network, steps: int = 2000, seed: int = 0) -> NetworkRun:
+    """Run one network from its start. A longer run extends a shorter one exactly.
+
+    >>> import core
+    >>> print(core.run_network(core.RandomNetwork(g=5), seed=1).regime)
+    cycle of period 2
+    """
+    steps, drawn = limits.STEPS.check_int("steps", steps), draw_network(net, seed)
+    limits.check_kept(steps, drawn.net.n_neurons, "n_neurons")
+    orbit = follow(drawn, drawn.net.g, steps, kept=steps + 1)
     with serial_blas():
-        for states, logs in follow(drawn, steps):
-            piece = slice(done, done := done + len(states))
-            x[1:][piece], log_growth[piece] = states, logs
-    exponent, error = map(float, exponent_of(log_growth))
-    return NetworkRun(drawn, x, exponent, error, name_regime(x[1:], log_growth))
+        return NetworkRun(drawn, orbit.x, *_measure(orbit))
 
 
-def lyapunov_exponent(net: RandomNetwork, seed: int = 0, steps: int = 2000) -> float:
+def lyapunov_exponent(net: Network, *, steps: int = 2000, seed: int = 0) -> float:
     """The largest Lyapunov exponent of one network; −∞ if a step erases every difference."""
-    return run_network(net, steps, seed).exponent
+    steps, drawn = limits.STEPS.check_int("steps", steps), draw_network(net, seed)
+    with serial_blas():
+        return float(exponent_of(follow(drawn, drawn.net.g, steps, kept=0).log_growth)[0])
 
 
 def sweep_gains(
-    net: RandomNetwork, gains: ArrayLike, steps: int = 1000, seed: int = 0
+    net: Network, gains: ArrayLike, steps: int = 1000, seed: int = 0, *, longest: int | None = None
 ) -> GainSweep:
-    """Run one network at each of `gains`, always from the same start, in single precision.
+    """Run one network at each of `gains`, always from the same start, exactly as `run_network`.
 
-    Chaos amplifies rounding, so there it agrees with `run_network` only within the errors.
+    Chaos can be a transient. Given `longest`, a run that has not ended on a fixed point, a cycle
+    or a torus after `steps` steps is extended to that many.
     """
     gains, steps = grid("gains", gains, "g"), limits.STEPS.check_int("steps", steps)
+    longer = Range(steps, limits.STEPS.high, whole=True)
+    lengths = sorted({steps, longer.check_int("longest", steps if longest is None else longest)})
     limits.check_kept(steps, len(gains), "the number of gains")
-    drawn = draw_network(net, seed).in_single_precision()
-    shares = np.full(net.n_neurons, 1 / net.n_neurons, np.float32)
-    with serial_blas():
-        pieces = [(states @ shares, logs) for states, logs in follow(drawn, steps, gains)]
-    means, log_growth = map(np.concatenate, zip(*pieces, strict=True))
-    return GainSweep(gains, *exponent_of(log_growth), second_half(means).T)
+    drawn = draw_network(net, seed)
+
+    def run_at(g: float) -> tuple[float, float, Regime, Array]:
+        for length in lengths:
+            kept = min(length - length // 2, limits.MAX_VALUES_KEPT // drawn.net.n_neurons)
+            orbit = follow(drawn, g, length, kept)
+            exponent, error, regime = _measure(orbit)
+            if regime.is_final:
+                break
+        return exponent, error, regime, second_half(orbit.mean_activity[-steps:]).copy()
+
+    exponents, errors, regimes, means = zip(*map_on_cores(run_at, gains.tolist()), strict=True)
+    return GainSweep(gains, np.array(exponents), np.array(errors), np.array(means), regimes)
+
+
+def _measure(orbit: Orbit) -> tuple[float, float, Regime]:
+    exponent, error = map(float, exponent_of(orbit.log_growth))
+    return exponent, error, name_regime(orbit.x, orbit.log_growth)
