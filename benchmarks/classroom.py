@@ -34,6 +34,7 @@ class Tally:
     errors: list = field(default_factory=list)
     early: list = field(default_factory=list)  # the delays while the class is still arriving
     catch_ups: list = field(default_factory=list)  # from a last change until all panels are whole
+    pictures: list = field(default_factory=list)  # from a change until the main picture is final
     began: float = field(default_factory=time.monotonic)
 
     def note(self, page, delay):
@@ -103,6 +104,7 @@ async def attend(
                 assert await visitor.settle(120), "a panel never caught up"
                 tally.catch_ups.append(time.monotonic() - changed)
             tally.errors += visitor.errors
+            tally.pictures += visitor.picture_delays
     except Exception as error:
         tally.errors.append(f"{page}: {error!r}")
 
@@ -135,6 +137,9 @@ def largest_class(url, link, sizes, **options):
 def report_class(what, tally, **target):
     report(f"{what}: p95", tally.p95_ms(), "ms", detail=tally.summary(), **target)
     report("  in the first 10 s", 1000 * np.percentile(tally.early, 95), "ms", **target)
+    report(
+        "  main picture final: p95", 1000 * np.percentile(tally.pictures, 95), "ms", at_most=1000
+    )
     detail = f"longest {max(tally.catch_ups):.1f} s"
     report("  all in place, after the last change", np.median(tally.catch_ups), "s", detail=detail)
 
@@ -164,7 +169,7 @@ def labs():
 def largest():
     heading("The largest class that keeps p95 within 250 ms")
     with harness.serve() as server:
-        ours = largest_class(server.url, "/ensemble", range(60, 200, 10), names=ENSEMBLE_SLIDERS)
+        ours = largest_class(server.url, "/ensemble", range(60, 300, 20), names=ENSEMBLE_SLIDERS)
     with plain_server() as server:
         plain = largest_class(server.url, "/?networks=0", range(2, 40, 2), stock=True)
     detail = f"{ours} against {plain}"

@@ -5,6 +5,7 @@ import contextlib
 import itertools
 import json
 import time
+from urllib.parse import urlencode, urlsplit
 
 import websockets
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -15,7 +16,7 @@ FAILURES = ("Something went wrong", "The computation failed")
 
 
 class ProtocolVisitor:
-    """Like a browser, it polls panels that wait for jobs, refreshes those on screen after a change,
+    """Like a browser, it polls panels that wait for tasks, refreshes those on screen on a change,
     and fetches a player's frames. The first `on_screen` panels count as on screen."""
 
     def __init__(self, url, on_screen=2, headers=None):
@@ -23,7 +24,8 @@ class ProtocolVisitor:
         self.widgets = {}  # id: (fragment, data)
         self.sliders = []  # Streamlit's own, for the plain page
         self.states, self.timers, self.awaited = {}, {}, {}
-        self.notices, self.errors = [], []
+        self.notices, self.errors, self.frames = [], [], {}
+        self.changed_at, self.picture_delays = None, []  # until the main picture is final
         self.page_hash, self.revision, self.pause = "", 0, 0
         self.ids = itertools.count()
         self.finished = asyncio.Event()
@@ -53,7 +55,10 @@ class ProtocolVisitor:
         """Release a control at `value`; return the seconds until its panel has been redrawn."""
         widget = next(w for w, fields in self._controls() if any(f["name"] == name for f in fields))
         start = time.perf_counter()
-        answer = await self.send(widget, {"edits": {name: str(value)}, "dragging": False})
+        if self.changed_at:  # the last picture never came: it took at least this long
+            self.picture_delays.append(start - self.changed_at)
+        self.changed_at = start
+        answer = await self.send(widget, {"edits": {name: str(value)}})
         await asyncio.wait_for(answer.wait(), TIMEOUT)
         return time.perf_counter() - start
 
@@ -62,7 +67,7 @@ class ProtocolVisitor:
         return await self._timed_rerun()
 
     async def settle(self, seconds):
-        """Wait until no panel awaits a job or a refresh, and say whether that happened in time."""
+        """Wait until no panel awaits a task or a refresh, and say whether that happened in time."""
         deadline = time.monotonic() + seconds
         while self.waiting and time.monotonic() < deadline:
             await asyncio.sleep(0.05)
@@ -153,28 +158,70 @@ class ProtocolVisitor:
         data = json.loads(component.json)
         self.widgets[component.id] = (fragment, data)
         props = data["props"]
-        if data["module"] == "player" and props["frames"]:
-            has = props["first"] + len(props["frames"])
-            ahead = has - props["position"] - 1
-            if has < props["ready"] and (props["lead"] is None or ahead <= props["lead"] / 2):
-                event = {"run": props["run"], "has": has, "wants": max(has, props["position"])}
-                self._send_later(("frames", component.id), 0.02, event)
+        if data["module"] == "player":
+            self._fetch_frames(component.id, props, data["token"])
+        if data["module"] == "board" and component.id == self.of_kind("board")[0][0]:
+            self._note_picture(props)
         if data["module"] == "panel":
             self._schedule_panels(component.id, props)
 
+    def _note_picture(self, props):
+        if self.changed_at and props["views"] and not props["status"]:
+            self.picture_delays.append(time.perf_counter() - self.changed_at)
+            self.changed_at = None
+
+    def _fetch_frames(self, player, props, token):
+        """What ui/kit/player.js does, for a visitor who lets it play."""
+        has = self.frames.get(player)
+        if has is None or has[0] != (props["run"], props["look"]):
+            has = self.frames[player] = ((props["run"], props["look"]), set())
+        has[1].update(index for index, *_ in props["frames"])
+        here, lead = props["position"], props["lead"]
+
+        async def fetch():
+            began = time.monotonic()
+            while True:
+                played = int(props["autoplay"] * props["fps"] * (time.monotonic() - began))
+                span = range(props["ready"])
+                if lead:
+                    span = span[max(here - lead // 2, 0) : here + played + lead]
+                wanted = [index for index in span if index not in has[1]][:120]
+                query = {"run": props["run"], "look": props["look"]}
+                query["frames"] = " ".join(map(str, wanted))
+                batch = wanted and await self._ask(props["service"], query, token)
+                has[1].update(index for index, *_ in batch or ())
+                if not batch and not (lead and props["autoplay"] and span.stop < props["ready"]):
+                    return
+                if lead:
+                    await asyncio.sleep(lead / 2 / props["fps"])
+
+        self._cancel(("frames", player))
+        self.timers["frames", player] = asyncio.create_task(fetch())
+
+    async def _ask(self, service, query, token):
+        """A bare HTTP request: a library would take much of the cores that are being measured."""
+        place = urlsplit(self.url)
+        reader, writer = await asyncio.open_connection(place.hostname, place.port)
+        with contextlib.closing(writer):
+            lines = [f"GET {place.path}/live/{service}?{urlencode(query)} HTTP/1.0"]
+            lines += [f"Host: {place.netloc}", f"X-Session: {token}", "", ""]
+            writer.write("\r\n".join(lines).encode())
+            return json.loads((await reader.read()).partition(b"\r\n\r\n")[2])
+
     def _schedule_panels(self, drawn, props):
         """What ui/kit/panel.js does when a panel has been drawn."""
+        panels = self.of_kind("panel")
+        events = {panel: {"onScreen": at < self.on_screen} for at, (panel, _) in enumerate(panels)}
         self._cancel(("poll", drawn))
         if props["rerunIn"] is not None:
-            self._send_later(("poll", drawn), props["rerunIn"], {})
+            self._send_later(("poll", drawn), props["rerunIn"], events[drawn])
         is_new_change = props["revision"] > self.revision
         if is_new_change:
             self.revision, self.pause = props["revision"], props["pause"]
-        for place, (panel, state) in enumerate(self.of_kind("panel")):
+        for panel, state in panels:
             if state["revision"] == self.revision:
                 self._cancel(("refresh", panel))
                 continue
-            if not state["insists"]:
-                self._cancel(("poll", panel))
-            if is_new_change and place < self.on_screen:
-                self._send_later(("refresh", panel), self.pause, {})
+            self._cancel(("poll", panel))
+            if is_new_change and events[panel]["onScreen"]:
+                self._send_later(("refresh", panel), self.pause, events[panel])

@@ -95,3 +95,21 @@ def test_figures_download_with_their_legend(demo):
     svg = demo.download(chart.get_by_role("button", name="SVG")).decode()
     assert svg.startswith("<svg")
     assert ">ramp<" in svg
+
+
+def test_a_preset_resets_the_zoom_and_a_slider_keeps_it(demo):
+    def left_end():
+        return demo.view("ramp").locator(".plot").evaluate("plot => plot.layout.xaxis.range[0]")
+
+    demo.drag(demo.view("ramp").locator(".nsewdrag"), 0.4, 0.8, seconds=0.1)
+    assert demo.set("slope", 0.5) and left_end() > 10
+    assert demo.set("preset", "long") and left_end() == 0
+
+
+def test_the_link_catches_up_when_the_browser_refuses_a_write(demo):
+    refuse_once = """() => {
+      history.replaceState = () => { delete history.replaceState; throw new Error('too many'); };
+    }"""
+    demo.page.evaluate(refuse_once)
+    demo.set("slope", 0.5).page.wait_for_url("**/?slope=0.5")
+    assert demo.page.get_by_role("dialog").count() == 0

@@ -1,6 +1,6 @@
 // A grid of charts, tables and markup. A player's frames are laid over the views they name.
 
-import { Chart } from "./chart.js";
+import { Chart, zoom } from "./chart.js";
 import { button, element, save, setLabel } from "./dom.js";
 import { pngFile, standalone, svgFile } from "./images.js";
 import { parse } from "./json.js";
@@ -115,6 +115,7 @@ export function create(root, send) {
   const status = element("p", { className: "status", role: "status" });
   root.append(status, grid);
   const own = new Map();
+  let resets;
   const redraw = () => own.forEach((card) => card.draw({ anew: true }));
   addEventListener("look-changed", redraw);
 
@@ -138,10 +139,13 @@ export function create(root, send) {
   }
 
   return {
-    update({ views, status: text }) {
+    update({ views, status: text, zoomResets }) {
+      const isReset = zoomResets !== (resets ?? zoomResets);
+      zoom.resets = resets = zoomResets;
       setLabel(status, text);
       const holding = !views.length && Boolean(text);
       grid.classList.toggle("holding", holding);
+      if (isReset) redraw();
       if (holding) return;
       [...own.keys()].filter((key) => !views.some(([kept]) => kept === key)).forEach(drop);
       views.forEach(place);

@@ -1,9 +1,16 @@
 """A grid of views that updates in place, all in one message."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from core.plots.views import View
+from ui.kit.session import session
 from ui.kit.widget import Event, mount, to_json
+
+
+@dataclass
+class _Zoom:
+    resets: int = 0
 
 
 def board(
@@ -14,4 +21,8 @@ def board(
     `on_pick` receives the `view`'s key, with `x` and `y` for a chart or `pick` for markup.
     """
     props = {"views": [[view.key, to_json(view.describe())] for view in views], "status": status}
-    mount("board", key, props, on_pick)
+    mount("board", key, props | {"zoomResets": session().lasting(_Zoom).resets}, on_pick)
+
+
+def reset_zoom() -> None:
+    session().lasting(_Zoom).resets += 1

@@ -1,6 +1,7 @@
 // A Plotly figure that redraws in place. Its legend is HTML, which wraps and costs less to draw.
 
 import { element, setLabel } from "./dom.js";
+import { isDragging } from "./drag.js";
 import { colour, withColours } from "./theme.js";
 
 const plotlyLoaded = new Promise((resolve, reject) => {
@@ -9,6 +10,7 @@ const plotlyLoaded = new Promise((resolve, reject) => {
 });
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, doubleClick: "reset", typesetMath: false };
+const AT_ONCE = { transition: { duration: 0 }, frame: { duration: 0, redraw: false }, mode: "immediate" };
 const USUAL_FONT_SIZE = 15;
 
 // Charts off screen are drawn one at a time, once those on screen have been still for a moment.
@@ -58,6 +60,13 @@ function patched(view, patch) {
   return { ...view, data, layout: { ...view.layout, ...patch.layout } };
 }
 
+// All of a chart but the places of its points, or null if it is not a plain scatter chart.
+function shapeOf({ data, layout }) {
+  const isStill = Object.entries(layout).every(([name, axis]) => !/^[xy]axis/.test(name) || axis.range);
+  if (!isStill || data.some(({ type }) => type !== "scatter")) return null;
+  return JSON.stringify([layout, data.map(({ x, y, name, ...style }) => style)]);
+}
+
 const isNamed = (trace) => Boolean(trace.name) && trace.showlegend !== false;
 
 function legendEntry(trace) {
@@ -67,6 +76,8 @@ function legendEntry(trace) {
   const name = trace.name.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
   return [name, `swatch ${shape} ${dashed}`, tint ?? "var(--muted)"];
 }
+
+export const zoom = { resets: 0 };
 
 export class Chart {
   constructor(body, pick) {
@@ -102,7 +113,7 @@ export class Chart {
     this.plot.style.height = `${this.view.height / USUAL_FONT_SIZE}rem`;
     this.plot.classList.toggle("pickable", this.view.pickable);
     this.showLegend(this.view.data.filter(isNamed).map(legendEntry));
-    plotlyLoaded.then(() => this.draw());
+    plotlyLoaded.then(() => this.isGone || this.draw());
   }
 
   showLegend(entries) {
@@ -122,7 +133,7 @@ export class Chart {
     const margins = Object.entries({ l: 50, r: 10, t: 8, b: 40, ...this.view.layout.margin });
     const layout = {
       template: template(scale, fontFamily),
-      uirevision: "zoom",
+      uirevision: `zoom ${zoom.resets}`,
       showlegend: false,
       // On a touch screen a drag must scroll the page.
       dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom",
@@ -148,9 +159,17 @@ export class Chart {
   drawNow() {
     postponed.delete(this);
     this.plot.removeAttribute("data-postponed");
-    [this.width, this.height] = [this.plot.clientWidth, this.plot.clientHeight];
-    if (!window.Plotly || !this.width) return;
-    Plotly.react(this.plot, this.figure());
+    const shape = shapeOf(this.view);
+    if (isDragging() && shape && shape === this.shape) {
+      // Moving the points alone takes half the time.
+      const data = this.view.data.map(({ x, y }) => ({ x, y }));
+      this.drawing = Plotly.animate(this.plot, { data }, AT_ONCE).catch(() => {}); // if overtaken
+    } else {
+      [this.width, this.height] = [this.plot.clientWidth, this.plot.clientHeight];
+      if (!window.Plotly || !this.width) return;
+      this.drawing = Plotly.react(this.plot, this.figure());
+      this.shape = shape;
+    }
     this.plot.dispatchEvent(new Event("redrawn", { bubbles: true }));
   }
 
@@ -171,6 +190,7 @@ export class Chart {
     this.observer.disconnect();
     arrivals.unobserve(this.plot);
     postponed.delete(this);
-    window.Plotly?.purge(this.plot);
+    this.isGone = true;
+    this.drawing?.finally(() => Plotly.purge(this.plot)); // Plotly throws if purged while drawing
   }
 }

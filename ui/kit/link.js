@@ -2,9 +2,22 @@
 
 // Streamlit adds a history entry whenever the link is rewritten. Only following a link should.
 const push = history.pushState.bind(history);
+let retry;
+
+// Safari refuses more than a hundred writes in ten seconds. The newest one is tried again.
+function rewrite(...entry) {
+  try {
+    history.replaceState(...entry);
+  } catch {
+    retry = setTimeout(rewrite, 1000, ...entry);
+  }
+}
+
+addEventListener("popstate", () => clearTimeout(retry));
 history.pushState = (state, unused, url) => {
   const isRewrite = new URL(url, location).pathname === location.pathname && window.event?.type !== "click";
-  (isRewrite ? history.replaceState.bind(history) : push)(state, unused, url);
+  clearTimeout(retry);
+  (isRewrite ? rewrite : push)(state, unused, url);
 };
 
 export function create(root, send) {

@@ -9,6 +9,7 @@ import streamlit as st
 from core.limits import InputError
 from ui.host.history import came_by_history
 from ui.kit import address, drag, panels
+from ui.kit.board import reset_zoom
 from ui.kit.compute import asking, current_asker
 from ui.kit.fields import Field
 from ui.kit.session import session
@@ -116,6 +117,7 @@ class Settings:
             state.query = query
         if query == state.query:
             return []
+        reset_zoom()
         state.openings += 1
         state.values, notices = self.read_link(query)
         state.query, state.errors = query, {}
@@ -138,6 +140,8 @@ class Settings:
     def update(self, **changes: Any) -> None:
         """Change values as a control would. Call it from a callback, before controls are drawn."""
         state, hidden = self._state, self._private_values
+        if any(self.fields[name].implies(value) for name, value in changes.items()):
+            reset_zoom()
         changes = self._with_presets({}, changes)
         if hidden.keys() <= changes.keys():
             hidden.clear()
@@ -145,6 +149,11 @@ class Settings:
         state.values = state.values | changes
         self._write()
         panels.touch()
+
+    def apply_preset(self, values: Values) -> None:
+        """`update`, for a button that brings up another case."""
+        reset_zoom()
+        self.update(**values)
 
     def edit(self, event: Event) -> None:
         """Apply a widget's `edits`, which are texts by name. Its control says if one is refused."""

@@ -1,0 +1,69 @@
+"""A visitor keeps their place: through Back, a restart of the server, and a frozen tab."""
+
+import re
+
+from tests import harness
+
+
+def gain(tab):
+    return tab.field("g").locator("input.number").input_value()
+
+
+def test_back_shows_what_each_link_says(visit):
+    tab = visit("/ensemble")
+    tab.click("Nearly binary", "link").click("One network at these settings", "link")
+    assert "/dynamics?g=12" in tab.page.url
+    tab.page.evaluate("history.go(-2)")
+    tab.page.wait_for_selector('[data-view="activations"]')
+    assert (gain(tab.settle()), tab.page.url) == ("4", f"{tab.url}/ensemble")
+    tab.page.go_forward()
+    tab.page.wait_for_url("**/ensemble?g=12")
+    assert gain(tab.settle()) == "12"
+    tab.page.go_back()
+    assert (gain(tab.settle()), tab.page.url) == ("4", f"{tab.url}/ensemble")
+
+
+def test_pages_go_on_after_a_restart_of_the_server(visit):
+    with harness.serve() as server:
+        lesson = visit("/lessons?step=2", url=server.url)
+        lab = visit("/ensemble", url=server.url).set("g", 6)
+    with harness.serve(port=server.port):
+        for tab in (lesson, lab):
+            tab.page.wait_for_selector('[data-test-connection-state="CONNECTED"]', timeout=90_000)
+        lesson.settle().click("Next")
+        assert lesson.page.url.endswith("step=3")
+        assert gain(lab.settle()) == "6"
+        assert lab.set("theta_bar", 0.2).page.url.endswith("?g=6&theta_bar=0.2")
+
+
+def test_a_study_goes_on_after_its_tab_was_frozen(visit):
+    tab = visit("/bic?study=true&replicates=500&seed=8128", settle=False)
+
+    def samples():
+        found = re.search(r"([\d,]+) of [\d,]+ samples", tab.text())
+        return int(found[1].replace(",", "")) if found else 0
+
+    while (before := samples()) < 20:
+        tab.page.wait_for_timeout(50)
+    tab.page.evaluate("() => { for (const end = Date.now() + 6000; Date.now() < end; ); }")
+    counts = []
+    for _ in range(10):
+        tab.page.wait_for_timeout(100)
+        counts.append(samples())
+    assert counts == sorted(counts)
+    assert counts[-1] > before
+
+
+def test_leaving_pages_while_they_draw_throws_nothing(visit):
+    tab = visit("/")
+    for page in ("training", "dynamics", "bic", "your-data", "ensemble") * 2:
+        tab.page.evaluate(
+            """page => {
+              history.pushState({}, '', page);
+              dispatchEvent(new PopStateEvent('popstate'));
+            }""",
+            page,
+        )
+        tab.page.wait_for_timeout(350)
+    assert tab.settle().view("activations").is_visible()
+    assert tab.faults == []
