@@ -9,6 +9,7 @@ import marshal
 import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import accumulate
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar, cast
@@ -16,6 +17,10 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core.caching import FunctionCache
+from numba.extending import intrinsic
+from numba.np.arrayobj import populate_array
+
+from .arrays import Array
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -28,12 +33,39 @@ def kernel(function: Function) -> Function:
     Sums may be reordered, which lets them use vector instructions. NaN and infinity behave as in
     NumPy, and so does a division by zero. Indices are not checked.
     """
-    return _compile(function, fastmath={"contract", "reassoc", "arcp", "nsz"})
+    return _compile(function, fastmath={"contract", "reassoc", "arcp", "nsz"}, _nrt=True)
+
+
+def in_place(function: Function) -> Function:
+    """A kernel that makes no new array, and so need not count references to its views.
+
+    Counting them takes longer than the arithmetic on a dozen numbers. Nothing is reordered, so
+    the result is the same to the last bit whichever kernel calls it.
+    """
+    return _compile(function, fastmath=False, _nrt=False, forceinline=True)
 
 
 def inlined(function: Function) -> Function:
     """A kernel on single numbers, copied into the loops that call it and never reordered."""
     return _compile(function, fastmath={"contract"}, forceinline=True)
+
+
+@intrinsic
+def _view(_: Any, array: Any, shape: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        source = context.make_array(array)(context, builder, arguments[0])
+        sizes = [builder.extract_value(arguments[1], axis) for axis in range(len(shape))]
+        strides = accumulate(reversed(sizes[1:]), builder.mul, initial=source.itemsize)
+        result = context.make_array(signature.return_type)(context, builder)
+        populate_array(result, source.data, sizes, [*strides][::-1], source.itemsize, meminfo=None)
+        return result._getvalue()
+
+    return array.copy(ndim=len(shape))(array, shape), build
+
+
+# In a kernel, view(array, shape) gives the first values of a contiguous array in another shape.
+# Unlike `reshape` it costs nothing: it checks no size, and does not keep the array alive.
+view = cast(Callable[[Array, tuple[int, ...]], Array], _view)
 
 
 def _compile(function: Function, **options: Any) -> Function:

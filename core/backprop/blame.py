@@ -6,9 +6,10 @@ from math import prod
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array
+from ..arrays import Array, finite_array
 from ..limits import InputError, Range
-from .passes import Passes, flatten
+from .batches import mean_error
+from .passes import flatten, layers_of
 from .step import Step
 
 
@@ -64,16 +65,14 @@ class Blame:
         largest = float(abs(gradient).max())
         return largest and (self.gradient / largest) ** 2 / float(((gradient / largest) ** 2).sum())
 
-    @np.errstate(all="ignore")
     def errors_at(self, values: ArrayLike) -> Array:
         """E with this weight at each of `values` and the others held, by forward passes alone."""
         step, errors = self.step, []
-        weights = [layer.copy() for layer in step.mlp.weights]
-        passes = Passes(weights, step.mlp.functions, 1, step.loss, step.mlp.steepness)
-        for value in np.ravel(values):
-            weights[self.layer][self.cell, self.source] = value
-            passes.forward(step.states[0][:, None])
-            errors.append(passes.error(step.target[:, None]))
+        net = step.mlp.packed(step.loss)
+        layer = layers_of(net.weights, step.mlp.weights)[self.layer]
+        for value in finite_array("values", values).ravel():
+            layer[self.cell, self.source] = value
+            errors.append(mean_error(net, step.states[0][None], step.target[None]))
         return np.array(errors)
 
     def routes(self, most: int = 4) -> list[Route]:

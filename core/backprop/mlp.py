@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..activations import ACTIVATIONS, Activation, logistic
+from ..activations import ACTIVATIONS
 from ..arrays import Array, finite_array
 from ..coding import Coding
-from ..limits import SEED, InputError, check_choice
-from . import limits
-from .passes import SOFTMAX, Passes, forward_in_blocks
+from ..limits import SEED, InputError, Range, check_choice
+from . import batches, cells, limits
+from .passes import Network, flatten
 from .preparation import Preparation, target_rows
 
 OUTPUT_ACTIVATIONS = (*ACTIVATIONS, "softmax")
@@ -86,10 +86,33 @@ class MLP:
         """The activation of layers 1 to q."""
         return [self.activation] * (len(self.weights) - 1) + [self.output_activation]
 
-    @property
-    def functions(self) -> list[Activation]:
-        known = ACTIVATIONS | {"logistic": logistic(self.steepness), "softmax": SOFTMAX}
-        return [known[name] for name in self.activation_names]
+    def resized(self, layer: int, cells: int, seed: int = 0) -> "MLP":
+        """This network with cells added to or taken from the end of `layer`, from 0 to q.
+
+        The other weights are kept. A new one depends on its place and on `seed` alone.
+        """
+        shape, last = list(self.shape), len(self.weights)
+        layer = Range(0, last, whole=True).check_int("layer", layer)
+        shape[layer] = limits.CELLS.check_int("cells", cells)
+        seed, weights = SEED.check_int("seed", seed), list(self.weights)
+        for L in {layer, layer + 1} - {0, last + 1}:
+            streams = (np.random.default_rng([seed, L, i]) for i in range(shape[L]))
+            new = np.array([np.roll(rng.random(shape[L - 1] + 1), -1) - 0.5 for rng in streams])
+            old = self.weights[L - 1][: shape[L]]
+            links = min(shape[L - 1], self.shape[L - 1])
+            new[: len(old), :links], new[: len(old), -1] = old[:, :links], old[:, -1]
+            weights[L - 1] = new
+        if 0 < layer < last:
+            return replace(self, weights=weights)
+        return MLP(weights, self.activation, self.output_activation, self.steepness)
+
+    def packed(self, loss: str = "squared") -> Network:
+        """A copy that the compiled passes can work on."""
+        hidden, output = map(cells.NAMES.index, (self.activation, self.output_activation))
+        shape = np.array(self.shape)
+        return Network(
+            flatten(self.weights), shape, hidden, output, self.steepness, loss == "squared"
+        )
 
     def in_data_units(self) -> "MLP":
         """The same function of tables, with its scaling folded into the weights."""
@@ -120,8 +143,7 @@ class MLP:
         A table's row that lacks an input gets NaN.
         """
         rows, prepared = _input_rows(self, "inputs", inputs)
-        blocks = forward_in_blocks(self.weights, self.functions, rows)
-        outputs = np.concatenate([passes.states[-1].T.copy() for _, passes in blocks])
+        outputs = batches.outputs(self.packed(), rows)
         if prepared:
             outputs[np.isnan(rows).any(axis=1)] = np.nan
             outputs = prepared.decode(outputs)
@@ -130,19 +152,12 @@ class MLP:
     def states(self, inputs: ArrayLike) -> list[Array]:
         """The output y of every cell: for layers 0 to q, an array with a row per example."""
         rows = finite_array("inputs", _input_rows(self, "inputs", inputs)[0])
-        passes = Passes(self.weights, self.functions, len(rows))
-        passes.forward(rows.T)
-        return [layer.T for layer in passes.states]
+        return batches.Trace(self.packed(), rows).states
 
     def error(self, inputs: ArrayLike, targets: ArrayLike, loss: str = "squared") -> float:
         """The mean of E over the examples."""
-        return mean_error(self, self.weights, *checked_examples(self, inputs, targets, loss), loss)
-
-
-def mean_error(mlp: MLP, weights: Sequence[Array], x: Array, c: Array, loss: str) -> float:
-    """The error of `mlp` if it had `weights`, on examples that were already checked."""
-    blocks = forward_in_blocks(weights, mlp.functions, x, loss, mlp.steepness)
-    return sum(passes.error(c[rows].T) for rows, passes in blocks) / len(x)
+        x, c = checked_examples(self, inputs, targets, loss)
+        return batches.mean_error(self.packed(loss), x, c)
 
 
 def checked_examples(

@@ -8,7 +8,9 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array
 from ..limits import InputError
-from .descent import Descent
+from ..threads import serial_blas
+from .batches import Trace, Work, sweep
+from .descent import Rule, update
 from .mlp import MLP, checked_examples
 from .passes import flatten, layers_of
 
@@ -34,7 +36,6 @@ class Step:
     updated: MLP
 
 
-@np.errstate(all="ignore")
 def backprop_step(
     mlp: MLP,
     x: ArrayLike,
@@ -53,27 +54,31 @@ def backprop_step(
     """
     mlp = mlp.named_after(x, target)
     inputs, targets = checked_examples(mlp, x, target, loss, names=("x", "target"))
-    descent = Descent(mlp, loss, rate, momentum, weight_decay, train_thresholds, velocity)
-    passes = descent.step(inputs.T, targets.T)
-    error = passes.error(targets.T) / len(inputs)
-    if not np.isfinite(flatten([np.array(error), descent.flat, *passes.sums])).all():
+    rule = Rule.checked(mlp, rate, momentum, weight_decay, train_thresholds, velocity)
+    net = mlp.packed(loss)
+    work = Work.on(net, inputs, targets)
+    with serial_blas():
+        trace = Trace(net, inputs)
+        sums, deltas = trace.sums, trace.deltas(targets)
+        error = sweep(net, work, np.arange(len(inputs)), True, True)
+    update(net.weights, rule, work.gradient, len(inputs))
+    if not np.isfinite(flatten([np.array(error), net.weights, *sums])).all():
         raise InputError("This step overflows: the weights, x, target or rate must be smaller.")
 
     def by_example(layers: Sequence[Array]) -> list[Array]:
-        return [layer[:, 0] if len(inputs) == 1 else layer.T for layer in layers]
+        return [layer[0] if len(inputs) == 1 else layer for layer in layers]
 
-    slopes = [phi.slope(y) for phi, y in zip(mlp.functions, passes.states[1:], strict=True)]
     return Step(
         mlp=mlp,
-        target=by_example([targets.T.copy()])[0],
+        target=by_example([targets.copy()])[0],
         loss=loss,
         rate=rate,
-        sums=by_example(passes.sums),
-        states=by_example(passes.states),
-        slopes=by_example(slopes),
+        sums=by_example(sums),
+        states=by_example(trace.states),
+        slopes=by_example(trace.slopes),
         error=error,
-        deltas=by_example(passes.deltas),
-        gradients=[gradient / len(inputs) for gradient in passes.gradients],
-        velocity=layers_of(descent.velocity, mlp.weights),
-        updated=replace(mlp, weights=descent.weights),
+        deltas=by_example(deltas),
+        gradients=layers_of(work.gradient / len(inputs), mlp.weights),
+        velocity=layers_of(rule.velocity, mlp.weights),
+        updated=replace(mlp, weights=layers_of(net.weights, mlp.weights)),
     )

@@ -11,12 +11,12 @@ from ..arrays import Array
 from ..limits import SEED, InputError
 from ..threads import serial_blas
 from . import limits
-from .descent import Descent
-from .mlp import MLP, checked_examples, mean_error
+from .batches import Work
+from .descent import RUNAWAY, Rule, descend
+from .mlp import MLP, checked_examples
 from .passes import layers_of
 
-# A weight, or an error relative to the targets' size, that is still growing beyond this diverges.
-RUNAWAY = 1e12
+_PRODUCTS_PER_CALL = 10**8  # compiled code does not see Ctrl-C, so it must return often
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +35,6 @@ class Run:
     @property
     def epochs(self) -> int:
         return len(self.errors) - 1
-
-
-def epoch_order(examples: int, seed: int, epoch: int) -> Array:
-    """The order of the examples in an epoch, counted from 0. It depends on no earlier epoch."""
-    return np.random.default_rng([seed, epoch]).permutation(examples)
 
 
 @np.errstate(all="ignore")
@@ -71,35 +66,29 @@ def train(
     first_epoch = limits.EPOCHS.check_int("first_epoch", first_epoch)
     size = len(x) if batch_size is None else limits.BATCH_SIZE.check_int("batch_size", batch_size)
     seed = SEED.check_int("seed", seed)
-    descent = Descent(mlp, loss, rate, momentum, weight_decay, train_thresholds, velocity)
-    error_ceiling = RUNAWAY * (1 + np.square(c).mean())
+    rule = Rule.checked(mlp, rate, momentum, weight_decay, train_thresholds, velocity)
+    net = mlp.packed(loss)
+    work, ceiling = Work.on(net, x, c), RUNAWAY * (1 + float(np.square(c).mean()))
 
+    errors, done = np.empty(epochs + 1), 0
+    at_once = max(_PRODUCTS_PER_CALL // (len(x) * len(net.weights)), 10)
     with serial_blas():
-        errors = [mean_error(mlp, descent.weights, x, c, loss)]
-        if not np.isfinite(errors[0]):
-            raise InputError("The error overflows: the weights, inputs or targets must be smaller.")
-        weights, speeds = descent.flat.copy(), descent.velocity.copy()
-        for epoch in range(first_epoch, first_epoch + epochs):
-            xs, cs = x.T, c.T
-            if shuffle and size < len(x):
-                order = epoch_order(len(x), seed, epoch)
-                xs, cs = x.take(order, axis=0).T, c.take(order, axis=0).T
-            for start in range(0, len(x), size):
-                descent.step(xs[:, start : start + size], cs[:, start : start + size])
-            error = mean_error(mlp, descent.weights, x, c, loss)
-            is_sound = error <= max(error_ceiling, errors[-1])  # false for NaN
-            if not (is_sound and abs(descent.flat).max() <= max(RUNAWAY, abs(weights).max())):
+        for start in range(0, max(epochs, 1), at_once):
+            part = errors[start : start + at_once + 1]
+            order_seed = seed if shuffle else -1
+            done += descend(net, rule, work, size, order_seed, first_epoch + start, ceiling, part)
+            if done < start + at_once:
                 break
-            errors.append(error)
-            weights, speeds = descent.flat.copy(), descent.velocity.copy()
+    if not np.isfinite(errors[0]):
+        raise InputError("The error overflows: the weights, inputs or targets must be smaller.")
 
-    done, diverged = first_epoch + len(errors) - 1, len(errors) <= epochs
+    last, diverged = first_epoch + done, done < epochs
     return Run(
-        mlp=replace(mlp, weights=layers_of(weights, mlp.weights)),
-        errors=np.array(errors),
+        mlp=replace(mlp, weights=layers_of(net.weights, mlp.weights)),
+        errors=errors[: done + 1],
         stop_reason="diverged" if diverged else "completed",
-        message=_why_diverged(done, rate, weight_decay) if diverged else f"Ran to epoch {done:,}.",
-        velocity=layers_of(speeds, mlp.weights),
+        message=_why_diverged(last, rate, weight_decay) if diverged else f"Ran to epoch {last:,}.",
+        velocity=layers_of(rule.velocity, mlp.weights),
     )
 
 

@@ -1,16 +1,21 @@
 """Training, against scikit-learn and against single steps; and the data that it is given."""
 
+from collections import Counter
+from itertools import permutations
+
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.special import softmax
+from scipy.stats import chisquare
 from sklearn.metrics import accuracy_score, r2_score
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 
 import core
 from core.activations import ACTIVATIONS
-from core.backprop.training import epoch_order
+from core.backprop.descent import epoch_order
 
 
 def assert_same_weights(first, second, **tolerance):
@@ -75,6 +80,52 @@ def test_many_single_steps_equal_one_long_run(size, seed, **rule):
         errors.append(mlp.error(data.x, data.y))
     assert_same_weights(run.mlp.weights, mlp.weights)
     assert (run.errors.tolist(), run.stop_reason) == (errors, "completed")
+
+
+@pytest.mark.parametrize("size", [3, 50, 450, None])
+@pytest.mark.parametrize(("output", "loss"), [("linear", "squared"), ("softmax", "cross_entropy")])
+def test_large_layers_and_batches_follow_the_matrix_formulas_and_equal_their_steps(size, output, loss):
+    rng = np.random.default_rng(0)
+    x, c = rng.normal(size=(500, 9)), rng.dirichlet(np.ones(5), 500)
+    mlp = core.MLP.random((9, 20, 5), "tanh", output)
+    run = core.train(mlp, x, c, 0.1, 2, size, loss=loss, shuffle=False)
+    w1, w2 = mlp.weights
+    for rows in 2 * np.split(np.arange(500), range(size or 500, 500, size or 500)):
+        mlp = core.backprop_step(mlp, x[rows], c[rows], 0.1, loss=loss).updated
+        y0 = np.column_stack([x[rows], np.ones(len(rows))])
+        y1 = np.column_stack([np.tanh(y0 @ w1.T), np.ones(len(rows))])
+        d2 = (y1 @ w2.T if output == "linear" else softmax(y1 @ w2.T, axis=1)) - c[rows]
+        d1 = ((d2 @ w2) * (1 - y1**2))[:, :-1]
+        w1, w2 = w1 - 0.1 * d1.T @ y0 / len(rows), w2 - 0.1 * d2.T @ y1 / len(rows)
+    assert_same_weights(run.mlp.weights, [w1, w2], atol=1e-12)
+    assert_same_weights(run.mlp.weights, mlp.weights)
+    assert run.errors[-1] == mlp.error(x, c, loss)
+
+
+def test_every_order_of_the_examples_is_as_likely():
+    orders = Counter(tuple(epoch_order(4, seed, epoch)) for seed, epoch in np.ndindex(60, 100))
+    assert set(orders) == set(permutations(range(4)))
+    assert chisquare(list(orders.values())).pvalue > 0.01
+
+
+def test_a_run_is_the_same_in_any_number_of_compiled_calls(monkeypatch):
+    data, mlp = core.make_dataset("moons", n=40), core.MLP.random((2, 4, 1), "tanh")
+    rules = [{"momentum": 0.9, "epochs": 30}, {"rate": 0.21, "weight_decay": 10}]
+    whole = [core.train(mlp, data.x, data.y, **rule) for rule in rules]
+    monkeypatch.setattr("core.backprop.training._PRODUCTS_PER_CALL", 1)
+    for expected, rule in zip(whole, rules, strict=True):
+        run = core.train(mlp, data.x, data.y, **rule)
+        assert (run.errors.tolist(), run.message) == (expected.errors.tolist(), expected.message)
+
+
+def test_resizing_a_layer_keeps_the_other_weights():
+    mlp = core.MLP.random((2, 4, 2, 1))
+    wider = mlp.resized(1, 6)
+    assert wider.shape == (2, 6, 2, 1)
+    assert_same_weights(wider.resized(1, 4).weights, mlp.weights)
+    assert_same_weights(mlp.resized(1, 5).resized(1, 6).weights, wider.weights)
+    assert_same_weights(mlp.resized(2, 3).resized(1, 6).weights, wider.resized(2, 3).weights)
+    assert mlp.resized(0, 1).resized(3, 2).shape == (1, 4, 2, 2)
 
 
 def test_a_run_goes_on_exactly_as_a_longer_one():
