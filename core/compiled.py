@@ -57,7 +57,7 @@ def _view(_: Any, array: Any, shape: Any) -> Any:
         sizes = [builder.extract_value(arguments[1], axis) for axis in range(len(shape))]
         strides = accumulate(reversed(sizes[1:]), builder.mul, initial=source.itemsize)
         result = context.make_array(signature.return_type)(context, builder)
-        populate_array(result, source.data, sizes, [*strides][::-1], source.itemsize, meminfo=None)
+        populate_array(result, source.data, sizes, [*strides][::-1], source.itemsize, None)  # type: ignore[no-untyped-call]
         return result._getvalue()
 
     return array.copy(ndim=len(shape))(array, shape), build

@@ -28,8 +28,8 @@ class Work(NamedTuple):
         """Without `targets`, the outputs are kept."""
         rows, last = len(inputs), net.shape[-1]
         return cls(
-            np.require(inputs, float, "CWE"),
-            np.empty((rows, 0)) if targets is None else np.require(targets, float, "CWE"),
+            np.require(inputs, float, ["C", "W", "E"]),
+            np.empty((rows, 0)) if targets is None else np.require(targets, float, ["C", "W", "E"]),
             np.empty((3, len(net.shape), net.shape.max() + 1, min(rows, _BLOCK))),
             np.empty_like(net.weights),
             np.empty_like(net.weights),
@@ -108,7 +108,7 @@ class Trace:
     def slopes(self) -> list[Array]:
         net, slopes = self._net, np.ones_like(self._y)
         for L in range(1, len(slopes)):
-            phi = net.hidden if L < len(slopes) - 1 else net.output
+            phi = net.hidden if len(slopes) - 1 > L else net.output
             multiply_by_slope(phi, net.steepness, self._y[L], slopes[L])
         return self._by_layer(slopes)[1:]
 

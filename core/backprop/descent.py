@@ -87,7 +87,9 @@ def descend(
         if is_full_batch:
             update(w, rule, work.gradient, len(every_row))
         else:
-            order = every_row if seed < 0 else epoch_order(len(every_row), seed, first_epoch + epoch)
+            order = (
+                every_row if seed < 0 else epoch_order(len(every_row), seed, first_epoch + epoch)
+            )
             _take_steps(net, rule, work, order, batch_size)
         errors[epoch + 1] = sweep(net, work, every_row, True, is_full_batch)
 

@@ -84,7 +84,7 @@ def test_many_single_steps_equal_one_long_run(size, seed, **rule):
 
 @pytest.mark.parametrize("size", [3, 50, 450, None])
 @pytest.mark.parametrize(("output", "loss"), [("linear", "squared"), ("softmax", "cross_entropy")])
-def test_large_layers_and_batches_follow_the_matrix_formulas_and_equal_their_steps(size, output, loss):
+def test_large_layers_and_batches_follow_the_formulas_and_their_steps(size, output, loss):
     rng = np.random.default_rng(0)
     x, c = rng.normal(size=(500, 9)), rng.dirichlet(np.ones(5), 500)
     mlp = core.MLP.random((9, 20, 5), "tanh", output)
@@ -103,7 +103,7 @@ def test_large_layers_and_batches_follow_the_matrix_formulas_and_equal_their_ste
 
 
 def test_every_order_of_the_examples_is_as_likely():
-    orders = Counter(tuple(epoch_order(4, seed, epoch)) for seed, epoch in np.ndindex(60, 100))
+    orders = Counter(tuple(epoch_order(4, seed, epoch)) for seed, epoch in np.ndindex(200, 200))
     assert set(orders) == set(permutations(range(4)))
     assert chisquare(list(orders.values())).pvalue > 0.01
 

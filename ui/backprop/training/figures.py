@@ -70,7 +70,7 @@ def frame(scene: Scene, snapshot: Snapshot, index: int) -> Frame:
         return fixed(value, 3) if value > -100 else significant(value, 3)
 
     errors = [significant(error, 3) for error in snapshot.errors if error is not None]
-    has_faded = max(abs(layer[:, :-1]).max() for layer in snapshot.mlp.weights) < 1e-3
+    has_faded = max(abs(layer[:, :-1]).max() for layer in snapshot.mlp.weights) < 0.02
     title = (
         "Every weight has shrunk to nearly 0" if has_faded else "Weights, and each unit's output"
     )

@@ -9,8 +9,8 @@ import numpy as np
 
 import core
 from core.backprop import limits
-from core.backprop.preparation import FEATURES, feature_names
 from core.backprop.descent import epoch_order
+from core.backprop.preparation import FEATURES, feature_names
 from core.limits import InputError
 from ui.backprop.training.settings import OWN
 from ui.kit.settings import Values
