@@ -20,7 +20,7 @@ layout.header(
 
 @main_panel
 def lab() -> None:
-    controls, picture = layout.controls_and_picture(picture_first=True)
+    controls, picture = layout.controls_and_picture()
     with controls:
         settings.controls(
             *("preset", "rate", "shape", "activation", "x", "target", "weights", "weight"),

@@ -12,20 +12,6 @@ from ui.selection.teacher_fields import as_edited, edit_button, teacher_controls
 from ui.site import layout
 from ui.site.network_files import load_button
 
-EQUATIONS = r"""
-$$
-F_\theta(x) = \beta + \sum_{i=1}^k a_i\,\varphi(b_i + w_i^\top x) \qquad
-Y = F_{\theta^0}(X) + N(0, \sigma^2)
-$$
-$$
-T_n(k) = \max_{\theta \in \Theta_k} l_n(\theta) - p_n(k) \qquad \hat k = \arg\max_{k \le M} T_n(k)
-$$
-$l_n$ is the log-likelihood of $n$ points. In $\Theta_k$ every parameter is within the bound and
-every $\|w_i\| \ge \eta$. A network has $D = k(d + 2) + 1$ parameters, and BIC is
-$p_n(k) = \tfrac12 D \ln n$. Each bar hangs from the best likelihood of any $k$ down to $T_n(k)$;
-click one to see its fit. The fits never see the teacher.
-"""
-
 layout.header(
     "Model selection",
     "As points arrive, the chosen number of units k̂ settles on the true one, k⁰: play one sample, "
@@ -76,7 +62,6 @@ def explanations() -> None:
     )
     show_offered()
     load_button("teacher-file", core.Regressor, use_as_teacher, "Load a network as the teacher")
-    layout.equations(EQUATIONS)
 
 
 lab()

@@ -18,23 +18,6 @@ from ui.kit.widget import Event
 from ui.recurrent.fields import shared_query
 from ui.site import layout, navigation
 
-EQUATIONS = r"""
-A small difference between two states is multiplied at each step by the Jacobian
-$\mathrm{diag}(f_g'(u))\,J$. In a large network its eigenvalues $\lambda$ fill a disc of radius
-$\rho$, the largest Lyapunov exponent is $\ln\rho$, and the critical gain solves $\rho = 1$. The
-mean field gives the Gaussian law of $u$:
-$$
-\begin{aligned}
-\rho^2 &= \sigma_J^2\,\mathrm{E}\,f_g'(u)^2 \\
-\mu(t+1) &= \bar J\,\mathrm{E}\,f_g(u) - \bar\theta \\
-v(t+1) &= \sigma_J^2\,\mathrm{E}\,f_g(u)^2 + \sigma_\theta^2
-\end{aligned}
-$$
-A fixed point gives way when an eigenvalue reaches the unit circle: at +1 in a fold, at −1 in a
-flip, which starts a cycle of period 2, and as a complex pair in a Neimark–Sacker bifurcation, which
-starts a torus.
-"""
-
 layout.header(
     "Dynamics",
     "Raise the gain: eigenvalues leave the unit circle, and one network goes from rest to chaos.",
@@ -149,7 +132,6 @@ def explanations() -> None:
             "An alternating mean": {"theta_bar": -1, "j_bar": -3},
         },
     )
-    layout.equations(EQUATIONS)
     layout.reproduce(studies.code(watch, settings.at_rest["t_m"]))
     if watch.fits:
         part = watch.first_steps()

@@ -14,19 +14,6 @@ from ui.recurrent.live import summary_or_status
 from ui.site import layout, navigation
 
 MOST_ROWS_TO_DOWNLOAD = 100_000
-EQUATIONS = r"""
-$$
-u_i(t) = \sum_j J_{ij}\,x_j(t-1) - \theta_i \qquad
-x_i(t) = f_g(u_i(t)) = \tfrac12\,(1 + \tanh g\,u_i(t))
-$$
-Each network draws its weights $J_{ij} \sim N(\bar J/N,\ \sigma_J^2/N)$ and thresholds
-$\theta_i \sim N(\bar\theta,\ \sigma_\theta^2)$ once, and starts from uniform activations. $M_k$ is
-the mean of $x^k$. Errors are taken between networks, since the neurons of one network are
-correlated. As $N \to \infty$, $u$ is Gaussian with
-$$
-\mu(t+1) = \bar J\,M_1(t) - \bar\theta \qquad v(t+1) = \sigma_J^2\,M_2(t) + \sigma_\theta^2
-$$
-"""
 
 layout.header(
     "Random networks",
@@ -89,7 +76,6 @@ def explanations() -> None:
             "Two states, which the mean field misses": {"theta_bar": 1, "sigma_j": 0.5, "j_bar": 2},
         },
     )
-    layout.equations(EQUATIONS)
 
 
 @panel

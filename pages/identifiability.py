@@ -17,29 +17,6 @@ VIEWS = {
     "hypotheses": theorem.show,
 }
 
-EQUATIONS = r"""
-The truth is $a^0 \tanh(w^0 x)$, with $a^0 = 1.5$ and $w^0 = 2$. The network
-$\beta + a_1 \tanh(w^0 x) + a_2 \tanh(b_2 + w_2 x)$ gives it on each of these sets:
-$$
-\begin{array}{ll}
-\text{twins} & b_2 = 0,\ w_2 = w^0,\ a_1 + a_2 = a^0,\ \beta = 0 \\
-\text{silent} & a_2 = 0,\ a_1 = a^0,\ \beta = 0 \\
-\text{melted} & w_2 = 0,\ a_1 = a^0,\ \beta = -a_2 \tanh b_2
-\end{array}
-$$
-The hypotheses, from J. Rynkiewicz's *Consistent estimation of the architecture of
-multilayer perceptrons*:
-- **H-1.** A network that gives the true function has the true $\beta$ and the true
-  $\sum_i a_i\,\delta_{(b_i, w_i)}$. Since $(a, b, w)$ and $(-a, -b, -w)$ are the same tanh unit,
-  this needs a sign convention.
-- **H-2.** $E\|X\|^6 < \infty$.
-- **H-3.** The functions $x_k x_l\,\varphi''$, $\varphi''$, $x_k\,\varphi'$ and $\varphi'$, taken at
-  each true unit's $b_i^0 + w_i^{0\top} x$, are linearly independent in $L^2$.
-- **H-4.** $p_n$ is increasing, $p_n(k_1) - p_n(k_2) \to \infty$ for $k_1 > k_2$, and
-  $p_n(k)/n \to 0$.
-
-They are sufficient, not necessary: when one fails, $\hat k$ may or may not find $k^0$.
-"""
 
 layout.header(
     "Identifiability",
@@ -88,7 +65,6 @@ def explanations() -> None:
         },
     )
     show_offered()
-    layout.equations(EQUATIONS)
 
 
 lab()

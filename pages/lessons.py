@@ -7,7 +7,7 @@ from ui.kit.fields import Choice, Number
 from ui.kit.panels import main_panel
 from ui.kit.settings import Settings
 from ui.site import layout, navigation
-from ui.site.lessons import LESSONS
+from ui.site.lessons import LESSONS, way_back
 
 settings = Settings(
     "lessons",
@@ -40,11 +40,7 @@ def onward(name: str, number: int) -> tuple[str, dict[str, object]]:
 def lesson() -> None:
     chosen, number = LESSONS[settings["lesson"]], settings["step"]
     step = chosen.steps[number - 1]
-    navigation.offer_way_back(
-        "lessons", f"Back to step {number}", settings.as_query(settings.values)
-    )
-    layout.set_task(step.page, f"**Step {number}.** {step.look_at}")
-    contents, reading = layout.controls_and_picture()
+    contents, reading = layout.controls_and_picture(docked=False)
     with contents:
         settings.controls("lesson")
         with st.container(key="lesson-contents", gap=None):
@@ -60,7 +56,8 @@ def lesson() -> None:
         key = f"{settings['lesson']}-{number}"
         guess = st.radio("Your prediction", step.guesses, None, key=key, persist_state="session")
         st.markdown(f"**In the lab:** {step.look_at}")
-        navigation.link(step.page, "Check it in the lab", step.query)
+        query = {**step.query, **way_back.query(settings["lesson"], number)}
+        navigation.link(step.page, "Check it in the lab", query)
         with st.expander("The explanation", key=f"explanation-{key}"):
             st.markdown(step.verdict(guess))
             st.markdown(step.explanation)

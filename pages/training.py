@@ -68,7 +68,7 @@ def show_controls() -> None:
 def lab() -> None:
     if st.session_state.pop("training-inspect", False):
         st.switch_page(navigation.script_of("backprop"), query_params=address.mode_query())
-    controls, picture = layout.controls_and_picture(picture_first=True)
+    controls, picture = layout.controls_and_picture()
     with controls:
         show_controls()
     with picture, refusals():

@@ -1,6 +1,7 @@
 """Numbers as they are shown: with no more digits than they support."""
 
 import math
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 UNDEFINED = "undefined"
@@ -45,6 +46,17 @@ def fixed(value: float, decimals: int) -> str:
 def significant(value: float, digits: int = 4) -> str:
     """`digits` significant digits; everyday large numbers are written out."""
     return _typeset(value, ",.0f" if 10**digits <= abs(value) < 1e9 else f"z.{digits}g")
+
+
+def common_format(column: Sequence[float]) -> Callable[[float], str]:
+    """One format for a column: at least four digits of its largest number and two of any other."""
+    sizes = [math.floor(math.log10(abs(value))) for value in column if 0 < abs(value) < math.inf]
+    needed = max(3 - max(sizes, default=0), 1 - min(sizes, default=0), 0)
+    # No zeros are added to numbers that are exact with fewer decimals.
+    exact = (d for d in range(needed) if all(round(v, d) == v for v in column if math.isfinite(v)))
+    decimals = next(exact, needed)
+    style = f"z,.{decimals}f" if decimals <= 7 and max(sizes, default=0) < 9 else "z.3e"
+    return lambda value: _typeset(value, style)
 
 
 def _typeset(value: float, style: str) -> str:

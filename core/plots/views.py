@@ -10,9 +10,11 @@ from html import escape
 from numbers import Integral
 from typing import Any
 
+import numpy as np
+
 from . import exports
 from .exports import Cell
-from .numbers import Measured, Rounded, significant
+from .numbers import Measured, Rounded, common_format
 
 Spec = dict[str, Any]
 
@@ -69,7 +71,7 @@ class Table(View):
     marked: Sequence[int] = ()
 
     def describe(self) -> Spec:
-        shown = [[_show(cell) for cell in row] for row in self.rows]
+        shown = list(zip(*map(_show, zip(*self.rows, strict=True)), strict=True))
         return super().describe() | {
             "rows": shown,
             "csv": exports.to_csv(self.columns, self.rows),
@@ -135,7 +137,12 @@ def _trace(x: Any, y: Any, name: str) -> Spec:
     return {"type": "scatter", "x": x, "y": y, "name": name}
 
 
-def _show(cell: Cell) -> str:
-    if isinstance(cell, str | Measured | Rounded):
-        return str(cell)
-    return f"{cell:,}".replace("-", "−") if isinstance(cell, Integral) else significant(cell)
+def _show(column: Sequence[Cell]) -> list[str]:
+    written = common_format([cell for cell in column if isinstance(cell, float | np.floating)])
+
+    def show(cell: Cell) -> str:
+        if isinstance(cell, str | Measured | Rounded):
+            return str(cell)
+        return f"{cell:,}".replace("-", "−") if isinstance(cell, Integral) else written(cell)
+
+    return [show(cell) for cell in column]

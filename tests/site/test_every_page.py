@@ -65,7 +65,7 @@ def test_a_shared_link_shows_only_the_chosen_controls(visit):
     teacher.page.get_by_text("Presentation mode").click()
     teacher.settle().page.get_by_role("combobox", name="Controls to show").click()
     teacher.page.get_by_role("option", name="Mean weight").click()
-    link = teacher.settle().page.get_by_test_id("stPopoverBody").locator("code").inner_text()
+    link = teacher.settle().page.get_by_role("dialog").locator("code").inner_text()
     assert link == f"{teacher.url}/ensemble?g=7&present=1&controls=j_bar"
     assert teacher.page.get_by_alt_text("QR code").get_attribute("src").startswith("data:image/png")
 

@@ -131,7 +131,8 @@ def test_a_student_predicts_checks_and_comes_back(visit):
     assert "kurtosis of x" not in lab.settle().text()
     lab.click("Check it in the lab", "link")
     assert lab.field("g").locator("input.number").input_value() == "12"
-    assert "Step 2. Pin the result" in lab.text()
+    lab.set("g", 9).page.reload()
+    assert "Step 2. Pin the result" in lab.settle().text()
     lab.click("Back to step 2", "link")
     lab.page.get_by_text("The explanation").click()
     lab.page.get_by_text("As you predicted: That of x").wait_for()

@@ -6,14 +6,16 @@ import segno
 
 def opened(teacher):
     teacher.click("Share").page.get_by_alt_text("QR code").wait_for()
-    return teacher.page.get_by_test_id("stPopoverBody")
+    return teacher.page.get_by_role("dialog")
 
 
 @pytest.mark.parametrize(("width", "height"), [(1366, 768), (390, 800)])
 def test_the_warning_the_link_and_its_code_need_no_scrolling(visit, width, height):
     panel = opened(visit("/lessons", width=width, height=height))
     assert "works only on this computer" in panel.inner_text()
-    assert panel.evaluate("panel => panel.scrollHeight - panel.clientHeight") <= 0
+    box = panel.bounding_box()
+    assert box["y"] + box["height"] <= height
+    assert panel.evaluate("panel => panel.contains(document.activeElement)")
 
 
 def test_the_code_fills_the_screen_from_the_keyboard(visit):
@@ -33,9 +35,9 @@ def test_the_choices_outlast_a_change_of_settings_but_not_of_page(visit):
     opened(teacher).get_by_text("Presentation mode").click()
     teacher.settle().page.get_by_role("combobox", name="Controls to show").click()
     teacher.page.get_by_role("option", name="Weight spread", exact=True).click()
-    teacher.settle().page.keyboard.press("Escape")
-    teacher.page.mouse.click(600, 75)
-    teacher.page.get_by_test_id("stPopoverBody").wait_for(state="hidden")
+    teacher.settle().page.get_by_role("dialog").get_by_role("heading").click()
+    teacher.click("Close")
+    teacher.page.get_by_role("dialog").wait_for(state="hidden")
     link = opened(teacher.settle().set("g", 7)).locator("code")
     assert link.inner_text() == f"{teacher.url}/ensemble?g=7&present=1&controls=sigma_j"
     link.click()

@@ -4,7 +4,8 @@ import streamlit as st
 
 from ui.kit.session import session
 
-_VIEW_PARAMETERS = ("present", "controls")
+FROM = "from"  # the lesson and step that led here
+_VIEW_PARAMETERS = ("present", "controls", FROM)
 
 
 def read_view() -> None:

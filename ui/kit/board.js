@@ -21,19 +21,22 @@ class Table {
     body.append(this.scroller);
   }
 
+  // Only the text changes while the shape stays, which keeps the focus and is quick in a drag.
   show({ title, columns, rows, marked }) {
-    const cell = (tag, text, scope) => {
-      const node = element(text ? tag : "td", text && scope ? { scope } : {});
-      setLabel(node, text);
-      return node;
-    };
-    const head = element("tr", {}, ...columns.map((text) => cell("th", text, "col")));
-    const body = rows.map(([first, ...rest], index) => {
-      const className = marked.includes(index) ? "marked" : "";
-      return element("tr", { className }, cell("th", first, "row"), ...rest.map((text) => cell("td", text)));
+    const lines = [columns, ...rows];
+    const shape = JSON.stringify([columns.map(Boolean), rows.map(([first]) => Boolean(first))]);
+    if (shape !== this.shape) {
+      const heading = (text, scope) => (text ? element("th", { scope }) : element("td"));
+      const head = element("tr", {}, ...columns.map((text) => heading(text, "col")));
+      const body = rows.map(([first, ...rest]) => element("tr", {}, heading(first, "row"), ...rest.map(() => element("td"))));
+      this.table.replaceChildren(element("thead", {}, head), element("tbody", {}, ...body));
+      this.shape = shape;
+    }
+    [...this.table.rows].forEach((row, index) => {
+      row.classList.toggle("marked", marked.includes(index - 1));
+      lines[index].forEach((text, place) => setLabel(row.cells[place], text));
     });
     this.scroller.ariaLabel = title;
-    this.table.replaceChildren(element("thead", {}, head), element("tbody", {}, ...body));
   }
 }
 

@@ -8,7 +8,20 @@ from typing import Any, ClassVar
 from core.limits import InputError, Range
 
 LONGEST_TEXT = 20_000
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")  # thousands, or else a decimal comma
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,\s]\d{3})+")  # thousands, or else a decimal comma
+
+
+class Labels(dict[str, str]):
+    """The labels of the current page's fields, by name."""
+
+    def worded(self, message: str) -> str:
+        """A message of `core`, with the controls' labels for Python's names of the arguments."""
+
+        def label(match: re.Match[str]) -> str:
+            found = self.get(match[0], match[0])
+            return match[0] if found == match[0] or match[0] in found.split() else f"“{found}”"
+
+        return re.sub(r"“[^”]*”|^\w+(?= must )|\b[a-z]+(?:_[a-z]+)+\b", label, message)
 
 
 @dataclass(frozen=True)
@@ -44,10 +57,11 @@ class Number(Field):
 
     def parse(self, text: str) -> float:
         text = text.strip().replace("−", "-")
-        if _GROUPED.fullmatch(text):
-            if not self.allowed.whole:
+        if _GROUPED.fullmatch(text) and float(whole := re.sub(r"[,\s]", "", text)) in self.allowed:
+            could_be_decimal = re.fullmatch(r"[-+]?\d+,\d+", text) and not self.allowed.whole
+            if could_be_decimal and float(text.replace(",", ".")) in self.allowed:
                 raise InputError("is unclear with that comma: use a point, or leave it out")
-            text = text.replace(",", "")
+            text = whole
         try:
             return self.allowed.check("", float(text.replace(",", ".")))
         except ValueError:

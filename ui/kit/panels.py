@@ -22,6 +22,7 @@ from ui.compute.jobs import PATIENCE_SECONDS, Asker
 from ui.compute.pool import POOL
 from ui.kit import address, drag
 from ui.kit.compute import asking
+from ui.kit.fields import Labels
 from ui.kit.session import session
 from ui.kit.widget import Event, mount
 
@@ -123,7 +124,7 @@ def refusals() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        notice(str(error))
+        notice(session().until_leaving(Labels).worded(str(error)))
     except Exception:
         logging.getLogger(__name__).exception("A panel failed")
         notice("Something went wrong while drawing this. The server's log has the details.")

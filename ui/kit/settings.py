@@ -11,7 +11,7 @@ from ui.host.history import came_by_history
 from ui.kit import address, drag, panels
 from ui.kit.board import reset_zoom
 from ui.kit.compute import asking, current_asker
-from ui.kit.fields import Field
+from ui.kit.fields import Field, Labels
 from ui.kit.session import session
 from ui.kit.widget import Event, mount
 
@@ -113,6 +113,7 @@ class Settings:
     def open(self, *, arriving: bool) -> list[str]:
         """Follow the link. A bare one, clicked on another page, restores the last visit."""
         state, query = self._state, address.page_query()
+        session().until_leaving(Labels).update({n: kind.label for n, kind in self.fields.items()})
         if arriving and not query and not came_by_history():
             state.query = query
         if query == state.query:
@@ -227,7 +228,8 @@ class Settings:
                 try:
                     draw()
                 except InputError as error:
-                    return {"drawn": dragged.drawn, "refusal": str(error)}
+                    refusal = session().until_leaving(Labels).worded(str(error))
+                    return {"drawn": dragged.drawn, "refusal": refusal}
             return {"drawn": dragged.drawn, "waiting": drawing.is_waiting}
 
         session().services["drag"] = drag_to

@@ -12,7 +12,8 @@ from ui.kit import address
 from ui.kit.panels import notice
 from ui.kit.session import session
 from ui.kit.settings import Settings
-from ui.site import navigation, share
+from ui.site import explanations, navigation, share
+from ui.site.lessons import way_back
 
 
 def header(title: str, lead: str, settings: Settings | None = None) -> None:
@@ -20,8 +21,7 @@ def header(title: str, lead: str, settings: Settings | None = None) -> None:
     arriving, session().page = session().page != title, title
     if arriving:
         session().leave_page()
-        tasks = st.session_state.pop("tasks", {})
-        st.session_state["until-leaving"] = {"task": settings and tasks.get(settings.page)}
+        st.session_state["until-leaving"] = {}
     notices = settings.open(arriving=arriving) if settings else []
     fields = settings.fields if settings else {}
     notices += [
@@ -31,8 +31,11 @@ def header(title: str, lead: str, settings: Settings | None = None) -> None:
     ]
     with st.container(horizontal=True, vertical_alignment="center", key="page-header"):
         st.title(title, anchor=False, width="content")
-        st.markdown(until_leaving()["task"] or lead, width="stretch")
-        navigation.way_back(settings.page if settings else None)
+        if not way_back.show(settings.page if settings else ""):
+            st.markdown(lead, width="stretch")
+        if settings and (lab := navigation.lab_of(settings.page)):
+            with st.container(width="content"):
+                explanations.button(lab, settings.page)
         with st.container(width="content"):
             share.button(settings)
     if settings:
@@ -43,20 +46,18 @@ def header(title: str, lead: str, settings: Settings | None = None) -> None:
             notice(text)
 
 
-def set_task(path: str, task: str) -> None:
-    """If the visitor goes next to the page at `path`, it opens with `task` as its sentence."""
-    st.session_state["tasks"] = {path: task}
-
-
 def until_leaving() -> dict[str, Any]:
     """A place for what a page keeps only until the visitor goes to another."""
     kept: dict[str, Any] = st.session_state["until-leaving"]
     return kept
 
 
-def controls_and_picture(*, picture_first: bool = False) -> tuple[DeltaGenerator, DeltaGenerator]:
-    """The two columns of a main panel. On a phone they stack, and `picture_first` orders them."""
-    key = "lab-picture-first" if picture_first else "lab"
+def controls_and_picture(*, docked: bool = True) -> tuple[DeltaGenerator, DeltaGenerator]:
+    """The two columns of a main panel.
+
+    On a phone, `docked` controls stay at the foot of the screen. Others come above the picture.
+    """
+    key = "lab" if docked else "lab-undocked"
     left, right = st.container(key=key).columns([1, 3.6], gap="medium")
     return left, right
 
@@ -70,20 +71,9 @@ def try_these(path: str, links: Mapping[str, Mapping[str, object]]) -> None:
 
 def reproduce(code: str) -> None:
     """Show the lines of Python, using `core`, that give the numbers on screen."""
-    if fold := _open_fold("Reproduce in Python"):
+    fold = st.expander("Reproduce in Python", key="reproduce", on_change="rerun")
+    if fold.open:  # filled while closed, it would cost 1.8 MB of scripts at first load
         fold.code(f"from neurarium import core  # in a checkout: import core\n{code}".rstrip())
-
-
-@st.fragment
-def equations(markdown: str) -> None:
-    if fold := _open_fold("The equations"):
-        fold.markdown(markdown)
-
-
-def _open_fold(label: str) -> DeltaGenerator | None:
-    """A fold, if it is open. Filled while closed, it would cost 1.8 MB of scripts at first load."""
-    fold = st.expander(label, key=f"fold-{label}", on_change="rerun")
-    return fold if fold.open else None
 
 
 def download_csv(label: str, file_name: str, make: Callable[[], pd.DataFrame]) -> None:

@@ -8,6 +8,7 @@ import streamlit as st
 
 from ui.kit.address import chosen_controls, mode_query, presenting, read_view
 from ui.kit.widget import mount
+from ui.site import explanations
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,18 @@ def prepare() -> None:
     """Apply the look that every page shares."""
     st.set_page_config(layout="wide", page_icon=Path(__file__).with_name("icon.svg"))
     read_view()
-    mount("connection", "site", {})
-    mount("theme", "site", {"presenting": presenting(), "choosing": chosen_controls() is not None})
+    with st.container(key="unseen-widgets"):
+        mount("connection", "site", {})
+        look = {"presenting": presenting(), "choosing": chosen_controls() is not None}
+        mount("theme", "site", look)
+        paths = ["", *(page.path for pages in SECTIONS.values() for page in pages)]
+        mount("surroundings", "site", {"paths": paths})
+        mount("glossary", "site", {"terms": explanations.terms()})
+
+
+def lab_of(path: str) -> str:
+    """The name of the section that has this page, or "" if it is in none."""
+    return next((lab for lab, pages in SECTIONS.items() if path in [p.path for p in pages]), "")
 
 
 def link(
@@ -58,15 +69,3 @@ def link(
         icon=f":material/{icon}:",
         query_params={name: str(value) for name, value in (query or {}).items()} | mode_query(),
     )
-
-
-def offer_way_back(path: str, label: str, query: Mapping[str, str]) -> None:
-    """Have the other pages show a link back to this place."""
-    st.session_state["way-back"] = (path, label, query)
-
-
-def way_back(current_path: str | None) -> None:
-    offered = st.session_state.get("way-back")
-    if offered and current_path not in (None, offered[0]):
-        path, label, query = offered
-        link(path, label, query, "arrow_back")

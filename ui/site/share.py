@@ -17,33 +17,34 @@ _SUBSCRIPTED_SYMBOL = re.compile(r" \w_\w$")  # such as σ_J, which a menu canno
 
 @st.fragment
 def button(settings: Settings | None) -> None:
-    if address.presenting():
-        return
-    popover = st.popover("Share", icon=":material/share:", key="share", on_change="rerun")
-    if not popover.open:
-        return
-    with popover:
-        page = st.context.url or ""
-        if urlsplit(page).hostname in ("localhost", "127.0.0.1", "::1"):
-            notice(
-                "This address works only on this computer. For a class, open the page at the "
-                "server's address on the room's network (see docs/deployment.md).",
-                "info",
-            )
-        if settings and settings.private:
-            notice(f"This page shows {settings.private}, which the link cannot carry.")
-        options, code = st.container(key="share-body").columns([3, 2])
-        with options:
-            query = address.page_query() | _view_query(settings.offered() if settings else {})
-            link = f"{page}?{urlencode(query, safe=',')}" if query else page
-            st.code(link, language=None, wrap_lines=True)
-            st.link_button("Open this link", link)
-        with code:
-            _qr_code(link)
+    if not address.presenting() and st.button("Share", key="share", icon=":material/share:"):
+        _dialog(settings)
+
+
+@st.dialog("Share this view", width="medium")
+def _dialog(settings: Settings | None) -> None:
+    page = st.context.url or ""
+    if urlsplit(page).hostname in ("localhost", "127.0.0.1", "::1"):
+        notice(
+            "This address works only on this computer. For a class, open the page at the "
+            "server's address on the room's network (see docs/deployment.md).",
+            "info",
+        )
+    if settings and settings.private:
+        notice(f"This page shows {settings.private}, which the link cannot carry.")
+    options, code = st.container(key="share-body").columns([3, 2])
+    with options:
+        query = address.page_query() | _view_query(settings.offered() if settings else {})
+        query |= {name: text for name, text in address.view_query().items() if name == address.FROM}
+        link = f"{page}?{urlencode(query, safe=',')}" if query else page
+        st.code(link, language=None, wrap_lines=True)
+        st.link_button("Open this link", link)
+    with code:
+        _qr_code(link)
 
 
 def _view_query(controls: Mapping[str, str]) -> dict[str, str]:
-    """Ask how the link should show the page. The answers outlast the popover, but not the page."""
+    """Ask how the link should show the page. The answers outlast the dialog, but not the page."""
     query = {}
     hint = "Large type; only the main controls and picture."
     if st.toggle("Presentation mode", key="share-present", help=hint, persist_state="page"):
