@@ -13,10 +13,15 @@ COPY ui ui
 COPY pages pages
 RUN python -m compileall -q core ui
 
+# The inner loops are compiled at the first start, for the processor that runs them, and kept here.
+RUN mkdir -m 1777 /cache
+VOLUME /cache
+
 # Libraries would start a thread for each of the host's cores. Neurarium counts the container's.
 ENV OPENBLAS_NUM_THREADS=1 \
     OMP_NUM_THREADS=1 \
     HOME=/tmp \
+    NUMBA_CACHE_DIR=/cache \
     STREAMLIT_SERVER_ADDRESS=0.0.0.0 \
     STREAMLIT_SERVER_HEADLESS=true \
     STREAMLIT_SERVER_PORT=8501 \
@@ -24,7 +29,7 @@ ENV OPENBLAS_NUM_THREADS=1 \
 
 USER 10001:10001
 EXPOSE 8501
-HEALTHCHECK --interval=15s --timeout=5s --start-period=30s \
+HEALTHCHECK --interval=15s --timeout=5s --start-period=180s \
     CMD python -c "import sys, urllib.request as web; web.urlopen(sys.argv[1])" \
         "http://127.0.0.1:${STREAMLIT_SERVER_PORT}${STREAMLIT_SERVER_BASE_URL_PATH:+/$STREAMLIT_SERVER_BASE_URL_PATH}/_stcore/health"
 CMD ["python", "-m", "streamlit", "run", "app.py"]

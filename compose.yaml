@@ -10,8 +10,12 @@ services:
     read_only: true
     tmpfs:
       - /tmp:size=16m,mode=1777
+    volumes:
+      - compiled:/cache
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
     init: true
     mem_limit: 2g
     restart: unless-stopped
+volumes:
+  compiled:

@@ -78,6 +78,10 @@ def _compile(function: Function, **options: Any) -> Function:
 class _Cache(FunctionCache):
     """Numba's own cache watches only a kernel's file, and would miss a change in what it calls."""
 
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):  # a full disk costs the next start some time, and nothing else
+            super().save_overload(sig, data)  # type: ignore[no-untyped-call]
+
     def _index_key(self, sig: Any, codegen: Any) -> tuple[Any, str]:
         digest = hashlib.sha256(b"".join([_THIS_FILE, *_ingredients(self._py_func)]))
         return super()._index_key(sig, codegen), digest.hexdigest()  # type: ignore[no-untyped-call]

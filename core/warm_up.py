@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from .backprop import MLP, backprop_step, train
+from .backprop.descent import epoch_order
 from .recurrent import RandomNetwork, run_network
 
 
@@ -15,7 +16,7 @@ def compile_kernels() -> None:
 def _backpropagation() -> None:
     mlp = train(MLP.random((1, 1)), [0, 1], [0, 1], epochs=1, batch_size=1).mlp
     backprop_step(mlp, 0, 1)
-    mlp.predict(0)
+    epoch_order(1, 0, 0)
 
 
 def _dynamics() -> None:

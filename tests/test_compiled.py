@@ -63,6 +63,43 @@ def test_the_cache_is_used_until_a_kernel_or_constant_in_another_file_changes(tm
     assert result_and_hits() == ["-1", "0"]
 
 
+def test_a_full_disk_does_not_stop_a_kernel(monkeypatch):
+    def refuse(*_):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr("numba.core.caching.IndexDataCacheFile.save", refuse)
+    assert compiled.kernel(lambda x: x + 1)(1) == 2
+
+
+@pytest.mark.slow
+def test_importing_compiles_nothing_and_the_warm_up_everything():
+    code = """
+import gc, numba, core
+from core.warm_up import compile_kernels
+kernels = [it for it in gc.get_objects() if type(it) is numba.core.registry.CPUDispatcher]
+count = lambda: sum(len(it.signatures) for it in kernels if it.__module__.startswith("core"))
+print(count())
+compile_kernels()
+warm = count()
+problem = core.Problem(core.make_dataset("iris"))
+mlp = core.train(problem.network([9, 9]), *problem.train, epochs=2, loss="cross_entropy").mlp
+core.Blame(core.backprop_step(mlp, [1, 2, 3, 4], [0, 0, 1]), 0, 0, 0).errors_at([0])
+core.backprop.descent.epoch_order(5, 0, 0)
+core.select_hidden_units(problem.data.x[:, :2], problem.data.x[:, 2], max_units=2)
+core.run_network(core.RandomNetwork(g=8), steps=300)
+print(count() - warm)
+"""
+    assert run_python(code, ROOT) == ["0", "0"]
+
+
+@pytest.mark.slow
+def test_the_cache_is_not_used_on_another_processor(tmp_path):
+    write_kernel(tmp_path / "alone.py", "x + 1")
+    code = "from alone import f; print(f(1), len(f.stats.cache_hits))"
+    run_python(code, tmp_path)
+    assert run_python(code, tmp_path, NUMBA_CPU_NAME="generic") == ["2", "0"]
+
+
 @pytest.mark.slow
 def test_kernels_run_where_no_folder_can_be_written(tmp_path):
     write_kernel(tmp_path / "alone.py", "x + 1")

@@ -35,6 +35,10 @@ test "${user%:*}" != 0
 test ! -e "$root/app/tests"
 test ! -e "$root/usr/bin/gcc"
 
+export CACHE=$work/cache  # the volume
+mkdir -m 1777 "$CACHE"
+test -z "$(find "$root/app" -name '*.nbc')"  # nothing was compiled for the builder's processor
+
 # There is no network namespace here, so the server is kept to loopback.
 port=$(.venv/bin/python -c "from tests.harness import free_port; print(free_port())")
 variables+=(STREAMLIT_SERVER_ADDRESS=127.0.0.1 "STREAMLIT_SERVER_PORT=$port")
@@ -44,6 +48,7 @@ mapfile -t -O "${#variables[@]}" variables < <(env | grep -E '^OPENBLAS_(CORETYP
 # shellcheck disable=SC2016
 inside=(unshare --mount bash -ec '
   mount --bind "$0" "$0"; mount -o remount,bind,ro "$0"
+  mount --bind "$CACHE" "$0/cache"
   mount -t tmpfs -o size=16m,mode=1777 tmpfs "$0/tmp"; mount -t proc proc "$0/proc"; mount --rbind /dev "$0/dev"
   mount -t tmpfs tmpfs "$0/sys"; mkdir -p "$0/sys/fs/cgroup"; echo "${QUOTA:-max} 100000" >"$0/sys/fs/cgroup/cpu.max"
   exec chroot --userspec="$1" "$0" env -i -C /app "${@:2}"' "$root" "$user" "${variables[@]}")
@@ -56,8 +61,9 @@ test "$(QUOTA=100000 "${inside[@]}" python -c "$threads")" = 1
 if "${inside[@]}" sh -c "$health" 2>/dev/null; then echo "Healthy with no server" && exit 1; fi
 "${inside[@]}" "${command[@]}" >"$work/log" 2>&1 &
 server=$!
-for _ in $(seq 60); do "${inside[@]}" sh -c "$health" 2>/dev/null && break || sleep 0.5; done
+for _ in $(seq 360); do "${inside[@]}" sh -c "$health" 2>/dev/null && break || sleep 0.5; done
 "${inside[@]}" sh -c "$health"
+test -n "$(find "$CACHE" -name '*.nbc')"
 
 NEURARIUM_URL="http://localhost:$port" .venv/bin/pytest -m browser "$@"
 
