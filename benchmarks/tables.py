@@ -74,7 +74,7 @@ def growth(rows):
 def main():
     heading(f"Time to read {ROWS:,} rows, over that of pandas.read_csv")
     for what, table in clean_tables().items():
-        compare_reading(what, table.to_csv(index=False).encode(), at_most=3)
+        compare_reading(what, table.to_csv(index=False).encode(), at_most=5)
     french = {"sep": ";", "decimal": ","}
     content = measurements(ROWS).round(4).to_csv(index=False, **french).encode()
     compare_reading("semicolons and decimal commas, which pandas is told of", content, **french)

@@ -49,3 +49,9 @@ def quoted(text: object) -> str:
 
 
 SEED = Range(0, 2**32 - 1, whole=True)
+
+
+def name_rows(numbers: list[int]) -> str:
+    """'row 4', 'rows 4, 9', or the first few and a count of the rest."""
+    more = f" and {len(numbers) - 5:,} more" if len(numbers) > 5 else ""
+    return f"row{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:5]))}{more}"

@@ -4,12 +4,5 @@ from .examples import sample_table, table_examples
 from .options import AmbiguousTableError
 from .reader import Table, TableWarning, inspect_table, read_table
 
-__all__ = [
-    "AmbiguousTableError",
-    "Table",
-    "TableWarning",
-    "inspect_table",
-    "read_table",
-    "sample_table",
-    "table_examples",
-]
+__all__ = ["AmbiguousTableError", "Table", "TableWarning", "inspect_table", "read_table"]
+__all__ += ["sample_table", "table_examples"]

@@ -1,186 +1,128 @@
-"""The type of each column: numbers, dates or text. Nothing changes type without a word."""
+"""The type of each column: numbers, dates, times or text. Nothing changes type without a word."""
 
-import re
-from collections.abc import Iterator
-from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..arrays import Array
-from ..limits import check_choice
-from .cells import MISSING, MISSING_NUMBER, Note, flags, is_word, name_rows, quoted
-from .numbers import Numbers, read_numbers
-from .options import AmbiguousTableError, Options
+from ..limits import check_choice, name_rows, quoted
+from .cells import Cells
+from .numbers import Numbers
+from .options import ROW_NAMES, AmbiguousTableError, Note, Options
+from .spellings import DATE, GAP, MEASURE, MISSING, TIME, WORD
+from .times import read_dates, read_times
 
-_DATE = re.compile(r"(\d{4}|\d\d?)([-/. ])(\d\d?|[A-Za-z]{3})\2(\d{4}|\d\d?)([ T]\d\d?:\d\d.*)?")
-_FIRST_INEXACT = 2**53
-_SMALLEST_OF_LENGTH = 10.0 ** np.arange(-1, 20)
+_MARKS = {"Decimal comma": Options(decimal=","), "Decimal point": Options(decimal=".")}
+_ORDERS = {"Day first": Options(day_first=True), "Month first": Options(day_first=False)}
 
 
-class ColumnReader:
-    """Types the columns of one table. `rows` holds the row number of each cell, for messages."""
+class Columns:
+    """The columns of one table. `rows` holds the row number of each cell, for messages."""
 
-    def __init__(self, rows: Array, separator: str, options: Options) -> None:
-        self.rows, self.separator, self.options = rows, separator, options
-        self.notes: list[Note] = []
+    def __init__(self, cells: dict[str, Cells], rows: Array, separator: str, options: Options):
+        self.cells, self.rows, self.separator, self.options = cells, rows, separator, options
+        self.notes, self.as_text = list[Note](), options.get("text_columns", ())
+        self.numbers = cache(lambda name: Numbers(cells[name]))
 
-    def read(self, columns: dict[str, pa.Array]) -> pd.DataFrame:
-        as_text = self.options.get("text_columns", ())
+    def read(self) -> pd.DataFrame:
         as_numbers = self.options.get("number_columns", ())
-        for name in (*as_text, *as_numbers):
-            check_choice("Each of text_columns and number_columns", name, columns)
-        typed: dict[str, Any] = {}
-        numeric: dict[str, Numbers] = {}
-        for name, cells in columns.items():
-            if name in as_numbers:
-                numeric[name] = read_numbers(cells)
-            elif name in as_text or _starts_with_letters(cells):
-                typed[name] = _text(cells)
-            elif (dates := self._dates(name, cells)) is not None:
-                typed[name] = dates
-            elif self._holds_numbers(name, cells, numbers := read_numbers(cells)):
-                numeric[name] = numbers
-            else:
-                typed[name] = _text(cells)
-        # A text file is written in one convention; a workbook's text cells were typed by hand.
-        marks = {numbers.mark for numbers in numeric.values() if numbers.mark and self.separator}
-        for name, numbers in numeric.items():
-            typed[name] = self._numbers(name, columns[name], numbers, marks)
-        return pd.DataFrame({name: typed[name] for name in columns})
+        for name in (*self.as_text, *as_numbers):
+            check_choice("Each of text_columns and number_columns", name, self.cells)
+        typed = {name: None if name in as_numbers else self._other(name) for name in self.cells}
+        numeric = {name: self.numbers(name) for name in typed if typed[name] is None}
+        self.marks = {numbers.mark for numbers in numeric.values() if numbers.mark}
+        frame = pd.DataFrame(typed | {name: self._values(name) for name in numeric})
+        frame.attrs["units"] = {name: found.unit for name, found in numeric.items() if found.unit}
+        return frame.set_axis(pd.Index(self.rows, name="row"))
 
-    def _cell(self, name: str, cells: pa.Array, index: int) -> str:
-        return f"Column {quoted(name)} has {quoted(cells[index].as_py())} in row {self.rows[index]}"
+    def _first(self, name: str, where: Array) -> str:
+        cell = self.cells[name].text[index := where.argmax()].as_py()
+        return f"Column {quoted(name)} has {quoted(cell)} in row {self.rows[index]}"
 
-    def _holds_numbers(self, name: str, cells: pa.Array, numbers: Numbers) -> bool:
-        values = next(iter(numbers.readings.values()))
-        is_number = np.isfinite(values)
-        is_other = ~is_number & ~numbers.missing
-        if not is_number.any():
-            return not is_other.any()
-        if is_other.sum() > is_number.sum() and (
-            len(cells.filter(is_other).unique()) >= len(np.unique(values[is_number]))
-        ):
-            cell = self._cell(name, cells, int(is_number.argmax()))
-            self.notes.append(Note(f"{cell}, but mostly words: it is read as text.", True))
-            return False
-        if not numbers.mark and (code := _first_code(cells, values)) is not None:
-            cell = self._cell(name, cells, code)
-            self.notes.append(Note(f"{cell}, which looks like a code: it is kept as text."))
-            return False
-        return True
+    def _text(self, name: str, note: Note | None = None) -> "pd.Series[str]":
+        self.notes += [note] if note else []
+        cells = self.cells[name]
+        return pd.Series(pc.if_else(cells.match(MISSING), None, cells.text), dtype="str")
 
-    def _numbers(self, name: str, cells: pa.Array, numbers: Numbers, marks: set[str]) -> Array:
-        mark = numbers.mark or "."
-        if (doubtful := numbers.doubtful).size:
-            mark = self._settle_mark(name, cells, int(doubtful[0]), marks)
-        values = numbers.readings[mark]
+    def _other(self, name: str) -> Any:
+        """A column of text, dates or times; None for one of numbers."""
+        cells = self.cells[name]
+        counts = np.bincount(cells.kinds, minlength=TIME + 1)
+        if name in (ROW_NAMES, *self.as_text):
+            return self._text(name)
+        if 2 * counts[DATE:].max() > counts[WORD:].sum():
+            return self._moments(name, "date" if counts[DATE] > counts[TIME] else "time")
+        is_number = np.isfinite(values := self.numbers(name).values)
+        others = cells.text.filter(~is_number & (cells.kinds > GAP))
+        if len(others) > is_number.sum() and len(others.unique()) >= len({*values[is_number]}):
+            note = Note(f"{self._first(name, is_number)}, but mostly words: it is text.", True)
+            if counts[MEASURE] == len(others):
+                return self._text(name, Note(f"Column {quoted(name)} has no one unit: it is text."))
+            return self._text(name, note if is_number.any() else None)
+        is_code = cells.match(r"0\d+") | (cells.match(r"\d+") & (values >= 2**53))
+        if is_code.any() and not self.numbers(name).mark:
+            code = f"{self._first(name, is_code)}, which looks like a code: it is kept as text."
+            return self._text(name, Note(code))
+        return None
+
+    def _values(self, name: str) -> Array:
+        values, *others = (numbers := self.numbers(name)).readings.values()
+        if others:
+            values = numbers.readings[self._settle_mark(name, abs(values - others[0]) > 0)]
         if numbers.unit:
             reading = "percentages, read as fractions" if numbers.unit == "%" else numbers.unit
             self.notes.append(Note(f"Column {quoted(name)} is in {reading}."))
-        if (stray := np.flatnonzero(np.isnan(values) & ~numbers.missing)).size:
-            cause = f"{self._cell(name, cells, int(stray[0]))}, which is not a number like the rest"
-            if stray.size > 1:
-                cause += f" (see also {name_rows(self.rows[stray[1:]].tolist())})"
-            if self.options.get("stray") != "missing":
-                raise AmbiguousTableError(f"{cause}.", self._ways_round(name, int(stray[0])))
-            self.notes.append(Note(f"{cause}: counted as missing."))
+        if question := self._strays(name, np.isnan(values), "number"):
+            raise question
         return values
 
-    def _ways_round(self, name: str, index: int) -> dict[str, Options]:
-        as_text = [*self.options.get("text_columns", ()), name]
-        choices = {
-            "Count such cells as missing": Options(stray="missing"),
-            "Read the column as text": Options(text_columns=as_text),
-        }
-        if index < 10:
-            row = int(self.rows[index])
-            choices[f"Row {row} holds the names"] = Options(header_row=row)
-        return choices
-
-    def _settle_mark(self, name: str, cells: pa.Array, index: int, marks: set[str]) -> str:
-        """Is the mark in 1,234 or 1.234 decimal, when its own column does not tell?"""
-        if "decimal" in self.options:
-            return self.options["decimal"]
-        if len(marks) == 1:
-            return next(iter(marks))
-        seen = "," if "," in cells[index].as_py() else "."
-        cell, word = self._cell(name, cells, index), "comma" if seen == "," else "point"
-        if (seen, self.separator) == (".", ","):
-            return seen
-        if (seen == ",") == (self.separator == ";"):
-            self.notes.append(Note(f"{cell}: its {word} is read as the decimal mark.", True))
-            return seen
-        raise AmbiguousTableError(
-            f"{cell}, and nothing tells whether the {word} marks decimals or thousands.",
-            {"Decimal comma": Options(decimal=","), "Decimal point": Options(decimal=".")},
-        )
-
-    def _dates(self, name: str, cells: pa.Array) -> "pd.Series[Any] | None":
-        """Dates, or their text if they cannot all be read; None for any other column."""
-        first = [cell for cell in cells[:100].to_pylist() if cell.lower() not in MISSING_NUMBER]
-        matches = [match for cell in first if (match := _DATE.fullmatch(cell))]
-        if 2 * len(matches) <= len(first):
+    def _strays(self, name: str, is_unread: Array, kind: str) -> AmbiguousTableError | None:
+        is_stray = is_unread & (self.cells[name].kinds > GAP)
+        if not (stray := self.rows[is_stray].tolist()):
             return None
-        with suppress(pa.ArrowInvalid):  # the usual column: ISO dates, with no gap
-            return pd.Series(pc.cast(cells, pa.timestamp("us")).to_numpy())
-        encoded = cells.dictionary_encode()
-        codes, text = encoded.indices.to_numpy(), _text(encoded.dictionary, MISSING_NUMBER)
-        readings = [
-            pd.to_datetime(text, format=pattern, errors="coerce", utc=True).dt.tz_localize(None)
-            for pattern in _date_formats(matches[0], self.options.get("day_first"))
-        ]
-        whole = [dates for dates in readings if dates.count() == text.count()]
-        if not whole:
-            failed = max(readings, key=pd.Series.count).isna() & text.notna()
-            cell = self._cell(name, cells, int(failed.to_numpy()[codes].argmax()))
-            problem = f"{cell}, which is not a date like the rest"
-        elif not whole[0].equals(whole[-1]):
-            cell = self._cell(name, cells, cells.index(matches[0][0]).as_py())
-            problem = f"{cell}, and no date tells whether the day comes first (option day_first)"
-        else:
-            return whole[0].dt.as_unit("us").take(codes).reset_index(drop=True)
-        self.notes.append(Note(f"{problem}: it is kept as text.", True))
-        return _text(cells)
+        cause = f"{self._first(name, is_stray)}, which is not a {kind} like the rest"
+        cause += f" (see also {name_rows(stray[1:])})" if stray[1:] else ""
+        if self.options.get("stray") == "missing":
+            self.notes.append(Note(f"{cause}: counted as missing."))
+            return None
+        choices = {"Count such cells as missing": Options(stray="missing")}
+        choices["Read the column as text"] = Options(text_columns=[*self.as_text, name])
+        above, (_, *below) = (part.tolist() for part in np.split(self.rows, [is_stray.argmax()]))
+        if len(above) < min(10, len(below)):
+            choices[f"Row {stray[0]} holds the names"] = Options(header_row=stray[0])
+            choices[f"The data starts at row {below[0]}"] = Options(first_row=below[0])
+        if above and (len(below) < min(10, len(above)) or above[-1] < stray[0] - 1):
+            choices[f"The data ends at row {above[-1]}"] = Options(last_row=above[-1])
+        return AmbiguousTableError(f"{cause}.", choices)
 
+    def _settle_mark(self, name: str, differs: Array) -> str:
+        """Is the mark in 1,234 or 1.234 decimal, when its own column does not tell?"""
+        shown = self.marks if self.separator else self.marks - {"."}  # a workbook's own numbers
+        if "decimal" in self.options or len(shown) == 1:
+            return self.options.get("decimal") or max(shown)
+        seen = "," if self.cells[name].match(".*,.*")[differs.argmax()] else "."
+        cell, word = self._first(name, differs), "comma" if seen == "," else "point"
+        if (seen == ",") != (self.separator == ";"):
+            doubt = f"{cell}, and nothing tells whether the {word} marks decimals or thousands."
+            raise AmbiguousTableError(doubt, _MARKS)
+        if self.separator not in (",", " "):
+            self.notes += [Note(f"{cell}: its {word} is read as the decimal mark.", True, _MARKS)]
+        return seen
 
-def _date_formats(date: re.Match[str], day_first: bool | None) -> Iterator[str]:
-    first, between, month, last, time = date.groups(default="")
-    if len(first) == 4 and between == "-":
-        yield "ISO8601"
-        return
-    clock = time and time[0] + ("%H:%M:%S" if time.count(":") > 1 else "%H:%M")
-    year = "%Y" if len(last) == 4 else "%y"
-    if len(first) == 4:
-        orders = [("%Y", "%m", "%d")]
-    elif month.isalpha():
-        orders = [("%d", "%b", year)]
-    else:
-        both = {True: ("%d", "%m", year), False: ("%m", "%d", year)}
-        orders = list(both.values()) if day_first is None else [both[bool(day_first)]]
-    for order in orders:
-        yield between.join(order) + clock
-
-
-def _starts_with_letters(cells: pa.Array) -> bool:
-    """Whether every cell does, which spares a column of names the search for numbers."""
-    if not is_word(first := cells[0].as_py()) or not first[0].isalpha():
-        return False
-    return not pc.any(pc.match_substring_regex(cells, r"^[^\pL]")).as_py()
-
-
-def _first_code(cells: pa.Array, values: Array) -> int | None:
-    """Where a whole number would lose its leading zero or its last digits."""
-    lengths = pc.binary_length(cells).to_numpy()
-    too_few_digits = (values < _SMALLEST_OF_LENGTH.take(lengths, mode="clip")) & (values > 0)
-    suspects = np.flatnonzero(too_few_digits | (values >= _FIRST_INEXACT))
-    codes = suspects[flags(pc.ascii_is_decimal(cells.take(suspects)))]
-    return int(codes[0]) if codes.size else None
-
-
-def _text(cells: pa.Array, missing: tuple[str, ...] = MISSING) -> "pd.Series[str]":
-    is_missing = pc.is_in(pc.ascii_lower(cells), pa.array(missing))
-    return pd.Series(pc.if_else(is_missing, None, cells), dtype="str")
+    def _moments(self, name: str, kind: str) -> Any:
+        """Dates or times; or their text, with a note, if they cannot all be read in one way."""
+        cells = self.cells[name]
+        orders = [self.options["day_first"]] if "day_first" in self.options else [True, False]
+        orders = orders if cells.match(r"\d\d?\D\d\d?\D.*").any() else [True]
+        readings = [read_dates(cells, o) if kind == "date" else read_times(cells) for o in orders]
+        fewest = min(np.isnat(reading).sum() for reading in readings)
+        values, *others = (reading for reading in readings if np.isnat(reading).sum() == fewest)
+        if others and (differs := (values != others[0]) & ~np.isnat(values)).any():
+            cause = f"{self._first(name, differs)}, and no date tells whether the day comes first"
+            return self._text(name, Note(f"{cause} (option day_first): it is text.", True, _ORDERS))
+        if question := self._strays(name, np.isnat(values), kind):
+            return self._text(name, Note(f"{question.cause} It is text.", True, question.choices))
+        return values

@@ -1,212 +1,171 @@
-"""Where the table lies in a grid: below any title, above any totals, between empty columns."""
+"""Where the table lies in a grid: below titles and comments, above notes, between empty columns.
+
+The commonest rows show what a row of data looks like, and every row is compared with them. Rows
+are the grid's filled rows here; only messages and options use the spreadsheet's numbers.
+"""
 
 import re
-from collections import Counter
-from dataclasses import dataclass
-from itertools import pairwise
+from itertools import compress, pairwise
+from typing import cast
 
 import numpy as np
-import pyarrow.compute as pc
 
 from ..arrays import Array
-from ..limits import InputError
-from .cells import Grid, Note, is_value, is_word, name_rows, quoted
-from .limits import MAX_ROWS, TOO_MANY_ROWS
-from .options import AmbiguousTableError, Options
+from ..limits import InputError, name_rows, quoted
+from .cells import Grid
+from .options import AmbiguousTableError, Note, Options
+from .spellings import COMMENT, GAP, MEASURE, NUMBER, TIME, WORD
 
-_HEAD_ROWS, _FOOT_ROWS = 100, 20
-_SUMMARY = re.compile(
-    r"((grand |sous-|sub)?tota(l|ux|ls)\b.*|somme|sum|moyenne|mean|average|médiane|median"
-    r"|écart[- ]type|std|min(imum)?|max(imum)?)\W*",
-    re.IGNORECASE,
-)
-_REMARK = re.compile(r"[#*`©]|(sources?|notes?|champ|lecture)\s*:", re.IGNORECASE)
+_NEAR = 1000  # the most rows that are searched for names, details or notes
+_LETTER = r"[^\d\s.,/:+-]"
+_REMARK = re.compile(r"(?i)[#*`©]|(sources?|notes?|champ|lecture)\s*:")
 _UNIT = re.compile(r"|-|[(\[].*[)\]]|[%€$°].?|.{1,3}/.{1,3}|[kcmµ]?([gmsLVAWJN]|Hz|Pa)[²³]?|h|min")
 
 
-@dataclass(frozen=True)
 class Layout:
-    columns: dict[str, int]  # each name, with its position in the grid
-    rows: Array  # the indices of the rows of data
-    header_row: int
-    left_out: dict[int, str]  # row numbers, with the reason
-    notes: list[Note]
+    """`header` is the row of names or −1, and `rows` are the data."""
 
+    def __init__(self, grid: Grid, options: Options) -> None:
+        self.grid, self.options, self.is_spaced = grid, options, grid.separator == " "
+        self.left_out, self.notes = dict[int, str](), list[Note]()
+        self._survey()
+        if "first_row" in options:
+            self.first_data = self._row("first_row")
+        self.header = self._row("header_row") if "header_row" in options else self._find_header()
+        start = self.first_data if "first_row" in options else self._find_start()
+        end = self._row("last_row") + 1 if "last_row" in options else self._find_end(start)
+        if start <= self.header:
+            raise InputError("The first row of data must be below the row of names.")
+        self.rows = np.flatnonzero(np.arange(len(grid.numbers)) != self.header)
+        self.leave_out(self.rows < (start if self.header < 0 else self.header), "above the table")
+        self.leave_out(self.rows < start, "units or details")
+        self.leave_out(self.rows >= end, "below the table")
+        self.leave_out(self.is_comment[self.rows], "a comment")
 
-def find_layout(grid: Grid, options: Options) -> Layout:
-    filled = np.array([pc.binary_length(cells).to_numpy() > 0 for cells in grid.columns])
-    rows = np.flatnonzero(filled.any(axis=0))
-    if not rows.size:
-        raise InputError("The file is empty.")
-    head = _Head(grid, rows[:_HEAD_ROWS])
-    header = int(options["header_row"]) - 1 if "header_row" in options else head.find_header()
-    if header >= 0 and header not in rows:
-        raise InputError(f"header_row must be a row with names, and row {header + 1} is empty.")
-    names = grid.row(header) if header >= 0 else [""] * len(grid.columns)
+    def leave_out(self, mask: Array, reason: str) -> None:
+        rows, self.rows = self.rows[mask], self.rows[~mask]
+        if not self.rows.size:
+            raise InputError("The table has names but no rows of data.")
+        if numbers := self.grid.numbers[rows].tolist():
+            self.left_out |= dict.fromkeys(numbers, reason)
+            text = quoted(" ".join(filter(None, self.grid.row(rows[0]))))
+            is_title = reason == "above the table" and not self.is_full[rows].any()
+            self.notes += [Note(f"Left out {name_rows(numbers)} ({reason}): {text}.", not is_title)]
 
-    start = header + 1 if header >= 0 or "header_row" in options else head.first_data
-    left_out = {int(index): "above the table" for index in rows[rows < start] if index != header}
-    rows = rows[rows >= start]
-    if header >= 0 and rows.size and head.holds_units(int(rows[0])):
-        left_out[int(rows[0])], rows = "units", rows[1:]
-    if not options.get("keep_footer"):
-        footer = _find_footer(grid, rows, head)
-        left_out, rows = left_out | footer, rows[: len(rows) - len(footer)]
-    if not rows.size:
-        raise InputError("The table has names but no rows of data.")
-    if rows.size > MAX_ROWS:
-        raise InputError(TOO_MANY_ROWS)
+    def _row(self, option: str) -> int:
+        number = cast(int, self.options.get(option))
+        if number not in self.grid.numbers and (option, number) != ("header_row", 0):
+            raise InputError(f"{option} must be a row with cells, and row {number} is empty.")
+        return int((self.grid.numbers <= number).sum()) - 1
 
-    is_data = np.zeros(filled.shape[1], bool)
-    is_data[rows] = True
-    filled &= is_data
-    has_values = np.asarray(filled.any(axis=1))
-    notes = _describe(grid, left_out, head) + _check_widths(grid, header, filled)
-    if header < 0:
-        notes.append(Note("No row of names was found, so the columns are numbered."))
-    if empty := [name for name, used in zip(names, has_values, strict=True) if name and not used]:
-        notes.append(Note(f"Left out, having no values: {', '.join(map(quoted, empty))}.", True))
-    positions = np.flatnonzero(has_values).tolist()
-    columns = dict(zip(_distinct([names[i] for i in positions], notes), positions, strict=True))
-    return Layout(columns, rows, header + 1, {i + 1: why for i, why in left_out.items()}, notes)
+    def _survey(self) -> None:
+        grid, kinds, first = self.grid, self.grid.kinds, self.grid.column(0)
+        is_comment = first.match(COMMENT)
+        is_body = (kinds >= NUMBER).any(axis=1) & ~is_comment
+        is_body = is_body if is_body.any() else ~is_comment
+        self.width = int(np.bincount(grid.lengths[is_body], minlength=1).argmax())
+        is_body &= grid.lengths == self.width
+        counts = np.array([np.bincount(column[is_body], minlength=TIME + 1) for column in kinds.T])
+        self.used: Array = np.asarray(counts[:, GAP:].any(axis=1))
+        self.of_values = counts[:, NUMBER:].max(axis=1) >= np.maximum(counts[:, WORD], 1)
+        cells = kinds[:, self.of_values]
+        usual = (NUMBER + counts[self.of_values, NUMBER:].argmax(axis=1)).astype(np.int8)
+        fits = (cells == usual) | ((cells == NUMBER) & (usual == MEASURE))
+        self.values, self.words = fits.sum(axis=1), (~fits & (cells > GAP)).sum(axis=1)
+        self.filled = np.count_nonzero(kinds[:, self.used], axis=1)
+        self.is_wide = 2 * self.filled > self.filled[is_body].max(initial=0)
+        is_marked = first.match("#.*") & (first.kinds == WORD)  # unlike #1 in a column of labels
+        self.is_comment = is_comment | (is_marked & (self.of_values[0] | ~self.is_wide))
+        self.is_full = self.is_wide & ~self.is_comment
+        self.is_detail = first.match(".+:") & (first.kinds == WORD)  # "Samples:;12"
+        self.is_data = (self.values > 0) & (self.words == 0) & ~self.is_detail & ~self.is_comment
+        self.is_data &= (grid.lengths == self.width) | (not self.is_spaced)
+        self.follows_gap = (steps := np.diff(grid.numbers, prepend=-9)) > steps.min()
+        self.first_data = int(min(np.flatnonzero(self.is_data & self.is_wide)[:1], default=-1))
 
+    def names(self, row: int) -> list[str]:
+        """A row's cells, without the # before the names that NumPy writes, or NIST's “Data:”."""
+        first, *rest = self.grid.row(row)
+        if self.is_spaced and re.fullmatch(r"#+|%|\w+:", first):
+            return rest
+        return [re.sub(r"^#+\s*(?!of )(?=\S)", "", first), *rest]
 
-class _Head:
-    """The first filled rows. Their lower half shows which columns hold numbers or dates."""
+    def in_values(self, row: int) -> list[str]:
+        return list(compress(self.grid.row(row), self.of_values))
 
-    def __init__(self, grid: Grid, indices: Array) -> None:
-        columns = [cells.take(indices).to_pylist() for cells in grid.columns]
-        self.rows: dict[int, tuple[str, ...]] = dict(
-            zip(indices.tolist(), zip(*columns, strict=True), strict=True)
-        )
-        body = [cells[len(cells) // 2 :] for cells in columns]
-        self.used = [i for i, cells in enumerate(body) if any(cells)]
-        counts = {i: (sum(map(is_value, body[i])), sum(map(is_word, body[i]))) for i in self.used}
-        self.of_values = [i for i, (values, words) in counts.items() if values >= max(words, 1)]
-        self.first_data = next(filter(self._is_data, self.rows), -1)
+    def _are_units(self, row: int) -> bool:
+        return any(cells := self.in_values(row)) and all(map(_UNIT.fullmatch, cells))
 
-    def _filled(self, index: int) -> int:
-        return sum(bool(self.rows[index][i]) for i in self.used)
-
-    def _count(self, index: int) -> tuple[int, int]:
-        """How many values and how many words a row has in the columns of values."""
-        cells = [self.rows[index][i] for i in self.of_values]
-        return sum(map(is_value, cells)), sum(map(is_word, cells))
-
-    def _is_data(self, index: int) -> bool:
-        values, words = self._count(index)
-        label = self.rows[index][self.used[0]]
-        is_detail = label.endswith(":") or label.startswith("#")  # "Samples:;12"
-        return values > 0 and not words and not is_detail and self.is_wide(index)
-
-    def is_wide(self, index: int) -> bool:
-        return index in self.rows and 2 * self._filled(index) > len(self.used)
-
-    def holds_units(self, index: int) -> bool:
-        if index not in self.rows or not any(self.rows[index][i] for i in self.of_values):
-            return False
-        if self._count(index)[1] == len(self.of_values) > 1:
-            return True
-        return all(map(_UNIT.fullmatch, self.rows[index]))
-
-    def find_header(self) -> int:
-        """The index of the row of names, or −1."""
-        if self.first_data < 0:  # a table of words, or of many gaps
-            return max(self.rows, key=lambda index: (self.is_wide(index), -index))
-        above = [index for index in self.rows if index < self.first_data]
-        worded = [index for index in above if self._count(index)[1] > self._count(index)[0]]
-        if not any(map(self.is_wide, worded)):
-            if self._holds_years(self.first_data):
-                return self.first_data
-            for index in filter(self.is_wide, above):
-                if min(self._count(index)) > 0:
-                    raise AmbiguousTableError(
-                        f"Row {index + 1} mixes words and numbers: it could be names or data.",
-                        {
-                            f"Row {index + 1} holds the names": Options(header_row=index + 1),
-                            "The table has no names": Options(header_row=0),
-                        },
-                    )
-            worded = [index for index in worded if self._count(index)[1] > 1]
-        if not worded:
-            gappy = [
-                index for index in above if self._count(index)[0] and not self._count(index)[1]
-            ]
-            while self.first_data - 1 in gappy:
-                self.first_data -= 1
-            return -1
-        best = max(worded, key=lambda i: (self._count(i)[1], self._filled(i), i))
-        # Directly below a full row of names, these are its units, or data with a stray word.
-        is_doubtful = len(self.of_values) == 1 or all(map(_UNIT.fullmatch, self.rows[best]))
-        is_below_names = best - 1 in worded and self._filled(best - 1) >= self._filled(best)
-        if is_doubtful and is_below_names:
-            return best - 1
+    def _find_header(self) -> int:
+        if (first := self.first_data) < 0:  # a table of words, or of many gaps
+            return int(self.is_full.argmax())
+        scores = {row: self._as_names(row) for row in range(first)[:_NEAR]}
+        scores = {row: score for row, score in scores.items() if score[1]}
+        if not any(self.is_wide[row] for row in scores):
+            is_series = self._is_series(first) and not self._is_series(first + 1)
+            if is_series and "first_row" not in self.options:
+                return first
+            is_mixed = self.is_full[above := first - 1] and self.values[above] and self.words[above]
+            if is_mixed and first and not self.follows_gap[first]:
+                number = int(self.grid.numbers[above])
+                choices = {f"Row {number} holds the names": Options(header_row=number)}
+                choices[f"Row {number} is data"] = Options(header_row=0, first_row=number)
+                choices[f"Row {number} is a title"] = Options(header_row=0)
+                raise AmbiguousTableError(f"Row {number} mixes words and numbers.", choices)
+            scores = {row: score for row, score in scores.items() if score[1] > 1}
+        best = max(scores, key=lambda row: (scores[row], row), default=-1)
+        # Below a full row of names come units, or data with words; above two, often "Site;Lyon".
+        may_be_pairs = self.is_spaced or self.used.sum() == self.of_values.sum() == 2
+        while best - 1 in scores and scores[best - 1] >= scores[best]:
+            if self.follows_gap[best] or (may_be_pairs and not self._are_units(best)):
+                break
+            best -= 1
         return best
 
-    def _holds_years(self, index: int) -> bool:
-        def are_years(row: tuple[str, ...]) -> bool:
-            cells = [row[i] for i in self.of_values]
-            are_whole = all(re.fullmatch(r"(19|20)\d\d", cell) for cell in cells)
-            return len(cells) > 1 and are_whole and all(a < b for a, b in pairwise(cells))
+    def _as_names(self, row: int) -> tuple[bool, int, int]:
+        """How well a row would serve: no aside, with many different words above the values."""
+        names, is_comment = self.names(row), self.is_comment[row]
+        is_short = len(names) == self.width - 1 > self.values[row]  # as R writes them
+        words = {n for n in compress(names, self.of_values | is_short) if re.search(_LETTER, n)}
+        fits = is_short or self.words[row] > self.values[row]
+        if self.is_spaced or is_comment:  # prose can be cut into as many words as there are columns
+            fits &= self.width - (not is_comment) <= len(names) <= self.width
+            fits &= (self.values[row : self.first_data] == 0).sum() <= (1 if is_comment else 3)
+        is_aside = is_comment or (self.is_detail[row] and not self.is_spaced)
+        return not is_aside, len(words) if fits else 0, self.filled[row]
 
-        return [i for i, row in self.rows.items() if are_years(row)] == [index]
+    def _is_series(self, row: int) -> bool:
+        """Rising years can be names, and so can the 0, 1, 2 that pandas gives to columns."""
+        cells = self.in_values(row) if row < len(self.values) else []
+        are_years = all(re.fullmatch(r"(19|20)\d\d", cell) for cell in cells)
+        counts = len(cells) > 2 and cells == ["", *map(str, range(len(cells) - 1))]
+        return counts or (len(cells) > 1 and are_years and all(a < b for a, b in pairwise(cells)))
 
+    def _is_aside(self, row: int) -> bool:
+        """Whether a row has words where values belong, and nothing else of a row of data."""
+        has_text = (self.grid.kinds[row, self.used > self.of_values] > GAP).any()
+        is_bare = self.used.sum() > 1 and (not has_text or self._are_units(row))
+        return bool(is_bare and self.words[row] and not self.values[row])
 
-def _find_footer(grid: Grid, rows: Array, head: _Head) -> dict[int, str]:
-    """The last rows, as long as they are totals or remarks."""
-    footer = {}
-    for previous, index in reversed(list(pairwise(rows[-_FOOT_ROWS:].tolist()))):
-        (position, label), *others = ((i, cell) for i, cell in enumerate(grid.row(index)) if cell)
-        is_unique = pc.sum(pc.equal(grid.columns[position], label)).as_py() == 1
-        stands_apart = position in head.of_values or index > previous + 1
-        is_alone = not others and len(head.used) > 1 and is_word(label)
-        if _SUMMARY.fullmatch(label) and is_unique and not any(is_word(c) for _, c in others):
-            footer[index] = "a total or summary"
-        elif (is_alone and stands_apart) or (_REMARK.match(label) and is_unique and not others):
-            footer[index] = "a remark below the table"
-        else:
-            break
-    return dict(sorted(footer.items()))
+    def _find_start(self) -> int:
+        if self.header >= 0:
+            between = range(self.header + 1, self.first_data)[:_NEAR]
+            return 1 + max(filter(self._is_aside, between), default=self.header)
+        start = max(self.first_data, 0)
+        while start and self.is_data[start - 1] and not self.follows_gap[start]:  # rows with gaps
+            start -= 1
+        return start
 
-
-def _describe(grid: Grid, left_out: dict[int, str], head: _Head) -> list[Note]:
-    notes = []
-    for reason in dict.fromkeys(left_out.values()):
-        indices = [index for index, why in left_out.items() if why == reason]
-        first = quoted(" ".join(filter(None, grid.row(indices[0]))))
-        is_title = reason == "above the table" and not any(map(head.is_wide, indices))
-        where = name_rows([index + 1 for index in indices])
-        notes.append(Note(f"Left out {where} ({reason}): {first}.", not is_title))
-    return notes
-
-
-def _check_widths(grid: Grid, header: int, filled: Array) -> list[Note]:
-    """Cells beyond the header mean that a row has slipped; a short row only lacks its end."""
-    if not grid.other_widths:
-        return []
-    width = grid.other_widths.get(header, grid.width)
-    if (too_long := np.flatnonzero(filled[width:].any(axis=0))).size:
-        raise InputError(
-            f"The table has {width} columns, but there are more cells in "
-            f"{name_rows((too_long + 1).tolist())}. A name may be missing, or a cell that holds "
-            f"{grid.separator!r} may lack its quotes."
-        )
-    widths = np.full(filled.shape[1], grid.width)
-    widths[list(grid.other_widths)] = list(grid.other_widths.values())
-    needed = np.flatnonzero(filled.any(axis=1))[-1] + 1
-    short = (np.flatnonzero((widths < needed) & filled.any(axis=0)) + 1).tolist()
-    text = f"Too few cells in {name_rows(short)}: the last columns count as missing there."
-    return [Note(text, True)] if short else []
-
-
-def _distinct(names: list[str], notes: list[Note]) -> list[str]:
-    names = [" ".join(name.split()) or f"column {i}" for i, name in enumerate(names, 1)]
-    taken, seen = set(names), Counter[str]()
-    for position, name in enumerate(names):
-        seen[name] += 1
-        if seen[name] > 1:
-            while (renamed := f"{name} ({seen[name]})") in taken:
-                seen[name] += 1
-            names[position] = renamed
-            notes.append(Note(f"A repeated name became {quoted(renamed)}."))
-    return names
+    def _find_end(self, start: int) -> int:
+        """The first of the notes below the last row of data."""
+        count, last = len(self.values), np.flatnonzero(self.is_data).max(initial=start)
+        for row in () if self.options.get("keep_footer") else range(last + 1, count)[-_NEAR:]:
+            label, *others = filter(None, self.grid.row(row))
+            is_alone = not others and self.used.sum() > 1
+            is_odd = is_alone or self.grid.lengths[row] != self.width
+            is_note = (is_alone or self.words[row]) and self.follows_gap[row]
+            is_note |= is_odd and (self.is_spaced or self._is_aside(row))
+            is_note |= is_odd and bool(_REMARK.match(label))
+            if is_note and (self.grid.kinds[row] >= WORD).any():
+                return row
+        return count

@@ -1,12 +1,14 @@
-"""What a reader may be told about a file, and how it asks when the file does not say."""
+"""What a reader may be told about a file, and what it notes or asks when the file does not say."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Literal, TypedDict
 
 from ..limits import InputError, check_choice
-from .limits import HEADER_ROW
+from .limits import ROW_NUMBER
 
-SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma"}
+SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "space"}
+ROW_NAMES = "row names"  # for a first column that has no name, as R writes it
 
 
 class Options(TypedDict, total=False):
@@ -16,12 +18,24 @@ class Options(TypedDict, total=False):
     separator: str
     sheet: str
     header_row: int  # counted from 1, as in a spreadsheet; 0 for none
+    first_row: int
+    last_row: int
     keep_footer: bool
+    long_rows: Literal["row_names", "keep", "skip"]
     decimal: Literal[".", ","]
     day_first: bool
     text_columns: Sequence[str]
     number_columns: Sequence[str]
     stray: Literal["error", "missing"]
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something the reader did or noticed. A `warning` is one that could change a result."""
+
+    text: str
+    warning: bool = False
+    choices: dict[str, Options] = field(default_factory=dict)  # other readings, if there are any
 
 
 class AmbiguousTableError(InputError):
@@ -40,14 +54,15 @@ class AmbiguousTableError(InputError):
 
 
 def check_options(options: Options) -> None:
-    for name in options:
+    for name, value in options.items():
         check_choice("option", name, Options.__annotations__)
+        if name.endswith("_row"):
+            ROW_NUMBER.check(name, value)  # type: ignore[arg-type]
+        if name.endswith("_columns") and isinstance(value, str):
+            raise InputError(f"{name} must be a list of column names.")
     if options.get("separator", ",") not in SEPARATORS:
         raise InputError(f"separator must be one of {list(SEPARATORS)}.")
     if options.get("decimal", ".") not in (".", ","):
         raise InputError("decimal must be '.' or ','.")
-    for name in ("text_columns", "number_columns"):
-        if isinstance(options.get(name), str):
-            raise InputError(f"{name} must be a list of column names.")
     check_choice("stray", options.get("stray", "error"), ("error", "missing"))
-    HEADER_ROW.check("header_row", options.get("header_row", 0))
+    check_choice("long_rows", options.get("long_rows", "keep"), ("row_names", "keep", "skip"))

@@ -7,12 +7,14 @@ from typing import Any, Unpack
 import pandas as pd
 
 from ..files import Source, read_bytes
-from .cells import Note
-from .columns import ColumnReader
+from .cells import Grid
+from .columns import Columns
 from .delimited import read_delimited
-from .layout import find_layout
-from .limits import MAX_MEGABYTES
-from .options import Options, check_options
+from .layout import Layout
+from .limits import MAX_MEGABYTES, check_extent
+from .names import name_columns
+from .options import Note, Options, check_options
+from .summaries import count_summaries
 from .workbook import XLS_SIGNATURE, XLSX_SIGNATURE, read_xls, read_xlsx
 
 
@@ -24,10 +26,12 @@ class TableWarning(UserWarning):
 class Table:
     """What was read. Rows are numbered as in a spreadsheet, and `frame` is indexed by them."""
 
-    frame: pd.DataFrame
+    frame: pd.DataFrame  # its attrs["units"] has the unit removed from each column, if any
     header_row: int  # 0 if the file has none
     left_out: dict[int, str]  # the rows that are neither names, data nor empty, with the reason
     notes: list[Note]
+    positions: dict[str, int]  # of the columns in the file, from 0
+    decimal: str  # the mark, if the numbers show one
     separator: str  # of a text file, like `encoding`
     encoding: str
     sheet: str  # of a workbook, like `sheets`
@@ -35,48 +39,49 @@ class Table:
 
     @property
     def columns(self) -> pd.DataFrame:
-        """Each column's `type` (number, date or text) and its count of `missing` cells."""
+        """Each column's `type` (number, date, time or text) and its count of `missing` cells."""
         types = [column_type(column) for _, column in self.frame.items()]
         return pd.DataFrame({"type": types, "missing": self.frame.isna().sum()})
 
 
 def column_type(column: "pd.Series[Any]") -> str:
-    if pd.api.types.is_datetime64_any_dtype(column):
-        return "date"
-    return "number" if pd.api.types.is_numeric_dtype(column) else "text"
+    other = "number" if pd.api.types.is_numeric_dtype(column) else "text"
+    return {"M": "date", "m": "time"}.get(column.dtype.kind, other)
 
 
-def inspect_table(source: Source, **options: Unpack[Options]) -> Table:
-    """Read a CSV, TSV or Excel file from a path, bytes or a file object, and say how."""
+def read_grid(source: Source, options: Options) -> Grid:
     check_options(options)
     data = read_bytes(source, MAX_MEGABYTES)
     read = {XLSX_SIGNATURE: read_xlsx, XLS_SIGNATURE: read_xls}.get(data[:4], read_delimited)
-    grid = read(data, options)
-    layout = find_layout(grid, options)
-    rows = layout.rows
-    is_unbroken = rows[-1] - rows[0] + 1 == len(rows)
-    columns = {name: grid.columns[position] for name, position in layout.columns.items()}
-    reader = ColumnReader(rows + 1, grid.separator, options)
-    frame = reader.read(
-        {
-            name: cells.slice(rows[0], len(rows)) if is_unbroken else cells.take(rows)
-            for name, cells in columns.items()
-        }
-    )
-    return Table(
-        frame.set_axis(pd.Index(rows + 1, name="row")),
-        layout.header_row,
-        layout.left_out,
-        layout.notes + reader.notes,
-        grid.separator,
-        grid.encoding,
-        grid.sheet,
-        grid.sheets,
-    )
+    return read(data, options)
+
+
+def find_table(grid: Grid, options: Options) -> Table:
+    def read_columns() -> Columns:
+        cells = {name: grid.column(i, layout.rows) for name, i in positions.items()}
+        return Columns(cells, grid.numbers[layout.rows], grid.separator, options)
+
+    positions = name_columns(layout := Layout(grid, options))
+    columns = read_columns()
+    if not options.get("keep_footer") and "last_row" not in options:
+        numeric = [name for name, i in positions.items() if layout.of_values[i]][:30]
+        if count := count_summaries(columns, numeric):
+            layout.leave_out(layout.rows >= layout.rows[-count], "a total or summary")
+            columns = read_columns()
+    check_extent(len(layout.rows), len(positions), with_margins=False)
+    frame, header = columns.read(), int(grid.numbers[layout.header]) if layout.header >= 0 else 0
+    account = dict(sorted(layout.left_out.items())), layout.notes + columns.notes, positions
+    form = grid.separator, grid.encoding, grid.sheet, grid.sheets
+    return Table(frame, header, *account, max(columns.marks, default=""), *form)
+
+
+def inspect_table(source: Source, **options: Unpack[Options]) -> Table:
+    """Read a text table or an Excel file from a path, bytes or a file object, and say how."""
+    return find_table(read_grid(source, options), options)
 
 
 def read_table(source: Source, **options: Unpack[Options]) -> pd.DataFrame:
-    """The table in a CSV, TSV or Excel file. Numbers are floats, and missing cells are NaN.
+    """The table in a text or Excel file. Numbers are floats, and missing cells are NaN.
 
     A file that reads in several ways raises `AmbiguousTableError`, which names the options that
     settle it. Anything left out that could be data is reported by a `TableWarning`.

@@ -1,15 +1,14 @@
 """One sheet of an Excel workbook as a grid, measured before it is unpacked."""
 
-import copy
 import datetime
 import io
 import re
-import unicodedata
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice, zip_longest
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import cast
 
 import pyarrow as pa
 import python_calamine as calamine
@@ -17,39 +16,41 @@ import xlrd
 
 from ..limits import InputError, check_choice
 from .cells import Grid
-from .limits import MAX_CELLS, MAX_UNPACKED_MEGABYTES, check_extent
+from .limits import MAX_CELLS, MAX_UNPACKED_MEGABYTES, check_extent, check_unpacked
 from .options import AmbiguousTableError, Options
+from .spellings import END
 
 XLSX_SIGNATURE, XLS_SIGNATURE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
-_UNPACKED_BYTES = MAX_UNPACKED_MEGABYTES * 2**20
-_TOO_LARGE = f"The workbook unpacks to more than {MAX_UNPACKED_MEGABYTES} MB, which is the limit."
 _DAMAGED = "The workbook is damaged, or protected by a password. Save it again, or as CSV."
-_FILLED_CELL = re.compile(
-    rb"""[<:]c\s(?:[^<>]*?\s)??r=["']([A-Za-z]{1,7})(\d{1,10})[^<>]*+(?<!/)>"""
-)
+_FILLED = re.compile(rb"""[<:]c\s(?:[^<>]*?\s)??r=["']([A-Za-z]{1,7})(\d{1,10})[^<>]*+(?<!/)>""")
+_TEXTS = re.compile(r"(?i)sharedstrings\.xml$")
 _SHARED_TEXT_USE = re.compile(rb"""t=["']s["'][^<>]*+>\s*<(?:\w+:)?v>(\d{1,10})""")
 _SHARED_TEXT_START = re.compile(rb"<(?:\w+:)?si\b")
-_LONG_TEXT = _UNPACKED_BYTES // MAX_CELLS  # shorter ones cannot add up to the limit
+_LONG_TEXT = MAX_UNPACKED_MEGABYTES * 2**20 // MAX_CELLS  # shorter ones cannot add up to the limit
+_LAST_DAY = 2_957_000  # in the year 9995
+_SHOWS_DAY = re.compile(r"(?i)[dy](?![^\[]*\])")
 
-Rows = Iterable[Sequence[object]]
+Rows = Iterable[list[object]]
 
 
 def read_xlsx(data: bytes, options: Options) -> Grid:
+    def rows(name: str) -> Rows:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        if not sheet.start or not sheet.end:
+            return []
+        check_extent(sheet.end[0] + 1, sheet.width)
+        merges = [(a[0], b[0], a[1] - sheet.start[1]) for a, b in sheet.merged_cell_ranges]
+        return _unmerged(cast(Rows, sheet.iter_rows()), merges)
+
     try:
         _measure(zipfile.ZipFile(io.BytesIO(data)))
         with calamine.load_workbook(io.BytesIO(data)) as book:
-
-            def rows(name: str) -> Rows:
-                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-                if sheet.end is None:
-                    return []
-                check_extent(sheet.end[0] + 1, sheet.width)
-                return sheet.iter_rows()
-
             visible = calamine.SheetVisibleEnum.Visible
             names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == visible]
             return _choose_sheet(names, rows, options)
+    except OverflowError:
+        raise InputError("A cell formatted as a duration holds millions of years.") from None
     # zipfile reports encryption and unknown packing methods as RuntimeError.
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, calamine.CalamineError):
         raise InputError(_DAMAGED) from None
@@ -59,8 +60,12 @@ def read_xls(data: bytes, options: Options) -> Grid:
     """By xlrd: calamine would lay out every sheet in full before it could be measured."""
 
     def value(cell: xlrd.sheet.Cell) -> object:
-        if cell.ctype == xlrd.XL_CELL_DATE:
-            return xlrd.xldate_as_datetime(cell.value, book.datemode)
+        if cell.ctype == xlrd.XL_CELL_DATE and abs(cell.value) < _LAST_DAY:
+            style = book.format_map[book.xf_list[cell.xf_index].format_key].format_str
+            if not _SHOWS_DAY.search(style):
+                return datetime.timedelta(seconds=round(cell.value * 86_400, 3))
+            if cell.value >= 0:
+                return xlrd.xldate_as_datetime(cell.value, book.datemode)
         if cell.ctype == xlrd.XL_CELL_BOOLEAN:
             return bool(cell.value)
         return "" if cell.ctype == xlrd.XL_CELL_ERROR else cell.value
@@ -68,13 +73,13 @@ def read_xls(data: bytes, options: Options) -> Grid:
     def rows(name: str) -> Rows:
         sheet = book.sheet_by_name(name)
         book.unload_sheet(name)
-        check_extent(sheet.nrows, sheet.ncols)
-        return () if sheet.visibility else ([*map(value, row)] for row in sheet.get_rows())
+        cells = ([*map(value, row)] for row in sheet.get_rows())
+        merges = [(top, end - 1, left) for top, end, left, _ in sheet.merged_cells]
+        return () if sheet.visibility else _unmerged(cells, merges)
 
     try:
-        book = xlrd.open_workbook(
-            file_contents=data, logfile=io.StringIO(), on_demand=True, ragged_rows=True
-        )
+        how = dict.fromkeys(("formatting_info", "on_demand", "ragged_rows"), True)
+        book = xlrd.open_workbook(file_contents=data, logfile=io.StringIO(), **how)
         return _choose_sheet(book.sheet_names(), rows, options)
     except InputError:
         raise
@@ -82,60 +87,43 @@ def read_xls(data: bytes, options: Options) -> Grid:
         raise InputError(_DAMAGED) from None
 
 
+def _unmerged(rows: Rows, merges: list[tuple[int, int, int]]) -> Rows:
+    """A merged cell (first row, last row, first column) gives its value to each of its rows."""
+    waiting, running = sorted(merges, reverse=True), dict[int, tuple[int, object]]()
+    for index, row in enumerate(rows):
+        while waiting and waiting[-1][0] <= index:
+            _, last, column = waiting.pop()
+            running[column] = last, row[column] if 0 <= column < len(row) else ""
+        for column, (last, value) in running.items():
+            if index <= last and 0 <= column < len(row):
+                row[column] = value
+        yield row
+
+
 def _measure(archive: zipfile.ZipFile) -> None:
     """calamine fills the whole rectangle around a sheet's cells, and copies text at each use."""
     if "xl/workbook.xml" not in archive.namelist():
         raise InputError("This archive is not an .xlsx workbook. Save the table as .xlsx or CSV.")
-    if sum(member.file_size for member in archive.infolist()) > _UNPACKED_BYTES:
-        raise InputError(_TOO_LARGE)
-    lengths: list[int] = []
-    uses: Counter[bytes] = Counter()
-    members = sorted(archive.infolist(), key=lambda member: not _holds_shared_text(member))
-    for member in members:
-        if _holds_shared_text(member):
-            texts = _SHARED_TEXT_START.split(b"".join(_unpack(archive, member)), MAX_CELLS)
-            lengths = [len(text) for text in texts[1:]]
-            continue
-        has_long_text = max(lengths, default=0) > _LONG_TEXT
-        last_row = last_column = 0
-        for piece in _unpack(archive, member):
-            if cells := _FILLED_CELL.findall(piece):
-                letters, digits = map(set, zip(*cells, strict=True))
-                last_row = max(last_row, *map(int, digits))
-                last_column = max(last_column, *map(_column_number, letters))
-                check_extent(last_row, last_column)
-            if has_long_text:
-                uses.update(_SHARED_TEXT_USE.findall(piece))
-    used = ((int(index), count) for index, count in uses.items())
-    if sum(lengths[i] * count for i, count in used if i < len(lengths)) > _UNPACKED_BYTES:
-        raise InputError(_TOO_LARGE)
+    check_unpacked(sum(member.file_size for member in archive.infolist()))
+    lengths, uses = list[int](), Counter[int]()
+    for member in sorted(archive.infolist(), key=lambda member: not _TEXTS.search(member.filename)):
+        size = member.file_size = member.file_size + 1  # to see a member larger than it declares
+        is_plain = member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+        if not is_plain or len(xml := archive.open(member).read(size)) == size:
+            raise InputError(_DAMAGED)
+        if _TEXTS.search(member.filename):
+            lengths = [len(text) for text in _SHARED_TEXT_START.split(xml, MAX_CELLS)[1:]]
+        cells, rows, columns = _FILLED.finditer(xml), 0, 0
+        while block := [cell.groups() for cell in islice(cells, 10_000)]:
+            letters, digits = map(set, zip(*block, strict=True))
+            rows, columns = max(rows, *map(int, digits)), max(columns, *map(_number, letters))
+            check_extent(rows, columns)
+        if max(lengths, default=0) > _LONG_TEXT:
+            uses.update(int(use[1]) for use in _SHARED_TEXT_USE.finditer(xml))
+    check_unpacked(sum(lengths[i] * count for i, count in uses.items() if i < len(lengths)))
 
 
-def _holds_shared_text(member: zipfile.ZipInfo) -> bool:
-    return member.filename.lower().endswith("sharedstrings.xml")
-
-
-def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
-    """A member's content, in pieces that end with a row."""
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise InputError(_DAMAGED)
-    probe = copy.copy(member)
-    probe.file_size += 1  # so that a member larger than it declares is seen to be
-    size, rest = 0, b""
-    with archive.open(probe) as stream:
-        while block := stream.read(2**20):
-            size += len(block)
-            rows, end, after = block.rpartition(b"row>")
-            if end or len(rest) > 2**22:
-                yield rest + rows + end
-                rest = b""
-            rest += after
-    if size > member.file_size:
-        raise InputError(_DAMAGED)
-    yield rest
-
-
-def _column_number(letters: bytes) -> int:
+def _number(letters: bytes) -> int:
     return sum((code - 64) * 26**place for place, code in enumerate(letters.upper()[::-1]))
 
 
@@ -150,30 +138,22 @@ def _choose_sheet(names: list[str], rows: Callable[[str], Rows], options: Option
     if not names:
         raise InputError("The workbook is empty.")
     name = options.get("sheet", names[0])
-    return Grid(_columns(rows(name)), sheet=name, sheets=tuple(names))
-
-
-def _columns(rows: Rows) -> list[pa.Array]:
-    """Convert a block of rows at a time, since Python's strings are several times Arrow's size."""
-    blocks: list[list[pa.Array]] = []
-    remaining, size = iter(rows), 0
-    while block := list(islice(remaining, 500)):
-        blocks.append([])
-        for cells in zip_longest(*block, [""], fillvalue=""):
-            blocks[-1].append(pa.array([_as_text(cell) for cell in cells[:-1]], pa.string()))
-            size += blocks[-1][-1].nbytes
-            if size > _UNPACKED_BYTES:
-                raise InputError(_TOO_LARGE)
-    return [
-        pa.concat_arrays([b[i] if i < len(b) else pa.repeat("", len(b[0])) for b in blocks])
-        for i in range(max(map(len, blocks), default=0))
-    ]
+    blocks, remaining, size = [pa.array([], pa.string())], iter(rows(name)), 0
+    while block := list(islice(remaining, 100)):  # Python's strings are far larger than Arrow's
+        blocks.append(pa.array([text for row in block for text in (*map(_as_text, row), END)]))
+        size = check_unpacked(size + blocks[-1].nbytes)
+    grid = Grid(pa.concat_arrays(blocks))
+    grid.sheet, grid.sheets = name, tuple(names)
+    return grid
 
 
 def _as_text(cell: object) -> str:
     if isinstance(cell, float):
         text = repr(cell).removesuffix(".0")
         return text + "0" if text[-4:-3] == "." and "e" not in text else text  # 1.234 ≠ 1,234
+    if isinstance(cell, datetime.timedelta):
+        hours, rest = divmod(abs(cell), datetime.timedelta(hours=1))
+        return f"{'-' * (cell.days < 0)}{hours:02}{str(rest)[1:]}"
     if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
         return str(cell.date())
-    return unicodedata.normalize("NFC", str(cell).strip())
+    return str(cell).replace(END, "")

@@ -6,9 +6,9 @@ from functools import partial
 import streamlit as st
 
 import core
+from core.coding import MAX_CATEGORIES
 from core.limits import InputError
 from core.selection.limits import INPUTS
-from core.tables.limits import MAX_CATEGORIES
 from core.tables.reader import column_type
 from ui.kit import address
 from ui.labs.your_data.settings import SETTINGS as settings

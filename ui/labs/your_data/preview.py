@@ -9,11 +9,11 @@ import pandas as pd
 import streamlit as st
 
 import core
+from core.limits import name_rows
 from core.plots.exports import Cell
 from core.plots.numbers import Rounded
 from core.plots.views import Markup, Table
-from core.tables.cells import name_rows
-from core.tables.limits import HEADER_ROW
+from core.tables.limits import ROW_NUMBER
 from core.tables.options import SEPARATORS
 from ui.kit.board import board
 from ui.kit.widget import Event
@@ -142,8 +142,8 @@ def options_controls(source: Source, table: core.Table | None) -> None:
             st.selectbox("Sheet", sheets, index=None, **bound("sheet", sheet, lambda name: name))
         st.number_input(
             "Row of names (0: none)",
-            int(HEADER_ROW.low),
-            int(HEADER_ROW.high),
+            int(ROW_NUMBER.low),
+            int(ROW_NUMBER.high),
             value=None,
             placeholder=_FOUND,
             **bound("header_row", given.get("header_row"), lambda row: row),

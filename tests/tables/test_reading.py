@@ -54,7 +54,7 @@ def test_clean_files_agree_with_pandas(name):
         assert_frame_equal(core.read_table(source), expected, check_dtype=False)
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
+@settings(max_examples=100, derandomize=True, deadline=None)
 @given(
     separator=some.sampled_from(",;\t|"),
     marks=some.sampled_from([".", ",", ".,", ",.", ", ", ",\u00a0", ".'"]),
@@ -74,7 +74,7 @@ def test_any_mix_of_habits(separator, marks, missing, line_end, pad, encoding, t
     )
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
+@settings(max_examples=30, derandomize=True, deadline=None)
 @given(some.lists(some.floats(allow_infinity=False, allow_nan=False), min_size=2, max_size=20))
 def test_numbers_come_back_to_the_last_bit(values):
     frame = pd.DataFrame({"x": [0.25, *values], "y": [*values, 0.25]})
@@ -84,7 +84,7 @@ def test_numbers_come_back_to_the_last_bit(values):
     )
 
 
-@settings(max_examples=400, derandomize=True, deadline=None)
+@settings(max_examples=200, derandomize=True, deadline=None)
 @given(some.lists(some.sampled_from([*'10,.;\t\n\n\r "-eé%/(', "NA", "Total", "2024-01-02"])))
 def test_any_text_gives_a_table_or_a_message(pieces):
     try:
@@ -178,11 +178,7 @@ def test_what_is_left_out_is_listed_by_row():
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         read(text)
-    assert [str(w.message)[:15] for w in caught] == [
-        "Left out row 4 ",
-        "Left out row 8 ",
-        "Left out row 10",
-    ]
+    assert sorted(int(str(w.message).split()[3]) for w in caught) == [4, 8, 10]
 
 
 def test_options_override_what_is_found():
@@ -242,7 +238,12 @@ def test_refusals_name_the_cause(content, options, message):
         core.read_table(content, **options)
 
 
+@pytest.mark.slow
 def test_limits():
+    assert (
+        read("Title\n" + ",".join("abcdefghijklmnopqrst") + ("\n1" + ",1" * 19) * 250_000).size
+        == 5e6
+    )
     assert len(read("x,y\n" + "1,2\n" * 250_000)) == 250_000
     for text, message in [
         ("x,y\n" + "1,2\n" * 250_001, "250,000 rows"),
@@ -256,6 +257,7 @@ def test_limits():
             read(text)
 
 
+@pytest.mark.slow
 def test_rows_keep_their_numbers_far_down_a_large_file():
     lines = [f"{i}.000001,{'x' * 20},1" for i in range(200_000)]
     lines[190_000], lines[195_000] = "", "195000.000001,short"

@@ -100,6 +100,49 @@ def test_damaged_and_empty_workbooks(save):
         core.read_table(save(a=[]))
 
 
+def formatted(kind, columns, merge=None):
+    """A workbook from B2 on, with a number format and serial numbers for each column's name."""
+    file = io.BytesIO()
+    book = openpyxl.Workbook() if kind == "xlsx" else xlwt.Workbook()
+    sheet = book.active if kind == "xlsx" else book.add_sheet("a")
+    for j, (name, (style, values)) in enumerate(columns.items(), 1):
+        for i, value in enumerate([name, *values], 1):
+            if kind == "xlsx":
+                sheet.cell(i + 1, j + 1, value).number_format = style
+            elif value is not None:
+                sheet.write(i, j, value, xlwt.easyxf(num_format_str=style))
+    if merge and kind == "xlsx":
+        sheet.merge_cells(start_row=merge[0], end_row=merge[1], start_column=2, end_column=2)
+    elif merge:
+        sheet.merge(merge[0] - 1, merge[1] - 1, 1, 1)
+    book.save(file)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls"])
+def test_times_durations_and_merged_cells(kind):
+    columns = {
+        "group": ("General", ["a", None, "b"]),
+        "month": ("yyyy-mm", [43831, 43862, 43891]),
+        "clock": ("h:mm AM/PM", [0, 0.25, 0.75]),
+        "lasted": ("[h]:mm:ss", [0.5, 1.5, 100.125]),
+    }
+    frame = core.read_table(formatted(kind, columns, merge=(3, 4)))
+    assert list(frame["group"]) == ["a", "a", "b"]
+    assert list(frame["month"]) == list(pd.date_range("2020-01", periods=3, freq="MS"))
+    assert list(frame["clock"] / pd.Timedelta(hours=1)) == [0, 6, 18]
+    assert list(frame["lasted"] / pd.Timedelta(hours=1)) == [12, 36, 2403]
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "xls"])
+@pytest.mark.parametrize("bad", [20240105, -5, 1e300])
+def test_one_bad_date_is_reported_with_its_row(kind, bad):
+    columns = {"n": ("0", [1, 2, 3, 5]), "day": ("dd/mm/yyyy", [45000, bad, 45002, 45003])}
+    content = formatted(kind, columns)
+    assert "in row 4, which is not a date" in core.inspect_table(content).notes[0].text
+    assert core.read_table(content, stray="missing")["day"].count() == 3
+
+
 @pytest.mark.parametrize("corner", ["XFD1048576", "Z1048576", "ALL9000", "XFD2"])
 def test_a_huge_sparse_range_is_refused_before_it_is_laid_out(corner, monkeypatch):
     monkeypatch.delattr("python_calamine.load_workbook")
@@ -113,6 +156,7 @@ def test_formatting_far_from_the_data_is_harmless():
     assert core.read_table(with_rows(cells)).to_numpy().tolist() == [[1]]
 
 
+@pytest.mark.slow
 def test_a_workbook_that_unpacks_to_something_huge(monkeypatch):
     monkeypatch.delattr("python_calamine.load_workbook")
     bomb = with_rows(" " * 251 * 2**20)
