@@ -11,6 +11,7 @@ COPY .streamlit/config.toml .streamlit/
 COPY core core
 COPY ui ui
 COPY pages pages
+COPY lessons lessons
 RUN python -m compileall -q core ui
 
 # The inner loops are compiled at the first start, for the processor that runs them, and kept here.

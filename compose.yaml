@@ -7,6 +7,9 @@ services:
       - "${NEURARIUM_HOST:-127.0.0.1}:8501:8501"
     environment:
       STREAMLIT_SERVER_ALLOWED_HOSTS: "localhost ${NEURARIUM_HOST:-127.0.0.1}"
+      NEURARIUM_LESSONS: /lessons
+    volumes:
+      - ${NEURARIUM_LESSONS:-./my-lessons}:/lessons:ro
     read_only: true
     tmpfs:
       - /tmp:size=16m,mode=1777

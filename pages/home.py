@@ -5,7 +5,7 @@ import streamlit as st
 from ui import previews
 from ui.kit.board import board
 from ui.site import layout, navigation
-from ui.site.lessons import LESSONS
+from ui.site.lessons import library
 
 LABS = [
     (
@@ -44,7 +44,7 @@ layout.header(
 )
 
 for (title, picture, summary, links), lesson, column in zip(
-    LABS, LESSONS, st.container(key="labs").columns(3, border=True), strict=True
+    LABS, library.built_in(), st.container(key="labs").columns(3, border=True), strict=True
 ):
     with column:
         st.header(title, anchor=False)

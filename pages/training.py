@@ -19,6 +19,7 @@ from ui.kit.panels import main_panel, notice, panel, refusals
 from ui.labs.backprop import widgets
 from ui.labs.backprop.settings import SETTINGS as STEPPER
 from ui.site import layout, navigation, network_files, own_table
+from ui.site.pages import script_of
 
 INSPECT = ("Inspect the next step", "Open these weights and the next examples in “One step”")
 FROM_THE_TABLE = ("x", "target", "weights", "shape", "output_activation", "loss")
@@ -67,7 +68,7 @@ def show_controls() -> None:
 @main_panel
 def lab() -> None:
     if st.session_state.pop("training-inspect", False):
-        st.switch_page(navigation.script_of("backprop"), query_params=address.mode_query())
+        st.switch_page(script_of("backprop"), query_params=address.mode_query())
     controls, picture = layout.controls_and_picture()
     with controls:
         show_controls()

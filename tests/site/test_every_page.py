@@ -6,12 +6,10 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from plotly import graph_objects as go
 
-from ui.site import navigation
+from ui.site.pages import SECTIONS
 
 PATHS = [
-    "/" if page.path == "home" else f"/{page.path}"
-    for pages in navigation.SECTIONS.values()
-    for page in pages
+    "/" if page.path == "home" else f"/{page.path}" for pages in SECTIONS.values() for page in pages
 ]
 # Streamlit's markup, which breaks the list and role rules and which a page cannot change.
 STREAMLITS_OWN = ["[data-testid=stSidebarNavItems]", "[data-testid=stFileUploaderDropzone]"]

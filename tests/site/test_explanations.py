@@ -6,13 +6,14 @@ from core.limits import InputError, Range
 from core.plots.views import Table
 from tests import harness
 from ui.kit.fields import Labels, Number
-from ui.site import explanations, navigation
+from ui.site import explanations
+from ui.site.pages import SECTIONS
 
 PHONE = {"width": 390, "height": 760, "has_touch": True, "is_mobile": True}
 
 
 def test_every_page_of_a_lab_has_its_equations():
-    paths = [page.path for lab, pages in navigation.SECTIONS.items() if lab for page in pages]
+    paths = [page.path for lab, pages in SECTIONS.items() if lab for page in pages]
     files = [harness.ROOT / "ui/labs" / path.replace("-", "_") / "equations.md" for path in paths]
     assert [file.parent.name for file in files if not file.exists()] == []
 
@@ -54,7 +55,7 @@ def test_on_a_phone_a_tap_defines_a_term_and_the_menu_closes_on_a_choice(visit):
     assert 0 <= box["x"] <= 390 - box["width"]
     tab.page.get_by_test_id("stExpandSidebarButton").tap()
     tab.page.get_by_role("link", name="Lessons").tap()
-    tab.page.wait_for_selector('[data-testid=stSidebar][aria-expanded="false"]', state="attached")
+    tab.page.wait_for_selector('[data-testid=stSidebar][data-collapsed="true"]', state="attached")
     assert "/lessons" in tab.settle().page.url
 
 
@@ -62,7 +63,7 @@ def test_the_chosen_theme_survives_a_link_to_another_page(visit):
     tab = visit("/lessons", color_scheme="light")
     tab.page.get_by_test_id("stMainMenu").click()
     tab.page.get_by_role("menuitemradio", name="Dark").click()
-    tab.page.wait_for_selector("html[data-theme=dark]")
+    tab.page.wait_for_selector("html[data-theme=dark]", state="attached")
     assert tab.open("/ensemble").page.evaluate("document.documentElement.dataset.theme") == "dark"
 
 

@@ -9,8 +9,9 @@ from scipy import stats
 import core
 from tests.site import lab_results as lab
 from ui.recurrent.fields import network_of
-from ui.site.lessons import LESSONS
+from ui.site.lessons import library
 
+LESSONS = library.built_in()
 STEPS = {step.title: step for lesson in LESSONS.values() for step in lesson.steps}
 NUMBER = re.compile(r"(?<![\w²])−?\d+(?:,\d{3})*(?:\.\d+)?")
 
@@ -127,7 +128,7 @@ def test_the_numbers_in_a_question_are_those_of_its_link(title):
 
 def test_a_student_predicts_checks_and_comes_back(visit):
     lab = visit("/lessons").click("Next")
-    lab.page.get_by_text("That of x", exact=True).click()
+    lab.click("That of x")
     assert "kurtosis of x" not in lab.settle().text()
     lab.click("Check it in the lab", "link")
     assert lab.field("g").locator("input.number").input_value() == "12"
@@ -143,9 +144,10 @@ def test_a_wrong_guess_is_named_and_the_last_step_leads_on_from_the_keyboard(vis
     lab = visit("/lessons?step=6")
     lab.page.get_by_role("button", name="Next").press("Enter")
     lab.page.get_by_role("heading", name="One network").wait_for()
-    assert lab.page.evaluate("document.activeElement.innerText").startswith("Another lesson")
-    lab.page.get_by_text("It comes to rest").click()
+    assert lab.page.evaluate("document.activeElement.innerText") == "Summary"
+    lab.click("It comes to rest")
     lab.settle().page.get_by_text("The explanation").click()
     lab.page.get_by_text("You predicted “It comes to rest”. In fact: It is chaotic.").wait_for()
+    assert "0 of 7 predictions were right" in lab.click("Summary").text()
     lab.click("Another lesson").page.get_by_role("heading", name="One linear cell").wait_for()
     assert lab.page.url.endswith("/lessons?lesson=backpropagation")

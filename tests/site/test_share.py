@@ -35,7 +35,7 @@ def test_the_choices_outlast_a_change_of_settings_but_not_of_page(visit):
     opened(teacher).get_by_text("Presentation mode").click()
     teacher.settle().page.get_by_role("combobox", name="Controls to show").click()
     teacher.page.get_by_role("option", name="Weight spread", exact=True).click()
-    teacher.settle().page.get_by_role("dialog").get_by_role("heading").click()
+    teacher.settle().page.get_by_role("dialog").get_by_text("Share this view").click()
     teacher.click("Close")
     teacher.page.get_by_role("dialog").wait_for(state="hidden")
     link = opened(teacher.settle().set("g", 7)).locator("code")
@@ -44,5 +44,7 @@ def test_the_choices_outlast_a_change_of_settings_but_not_of_page(visit):
     assert teacher.page.evaluate("String(getSelection())").strip() == link.inner_text()
 
     teacher.page.keyboard.press("Escape")
-    teacher.settle().click("Lessons", "link").page.get_by_text("Your prediction").wait_for()
+    teacher.settle().click("Lessons", "link").page.get_by_text(
+        "Your prediction", exact=True
+    ).wait_for()
     assert opened(teacher).locator("code").inner_text() == f"{teacher.url}/lessons"

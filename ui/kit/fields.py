@@ -169,3 +169,7 @@ class Text(Field):
 
     def describe(self) -> dict[str, Any]:
         return super().describe() | {"lines": self.lines}
+
+
+def any_number(label: str, help: str = "") -> Number:
+    return Number(label, None, Range(-1e15, 1e15), help=help)

@@ -114,7 +114,8 @@ class Settings:
         """Follow the link. A bare one, clicked on another page, restores the last visit."""
         state, query = self._state, address.page_query()
         session().until_leaving(Labels).update({n: kind.label for n, kind in self.fields.items()})
-        if arriving and not query and not came_by_history():
+        is_bare = not query and address.FROM not in address.view_query()
+        if arriving and is_bare and not came_by_history():
             state.query = query
         if query == state.query:
             return []
@@ -176,6 +177,7 @@ class Settings:
         """
         shared = {name: value for name, value in values.items() if name not in private}
         self._state.values = self._with_presets(self._defaults(), shared)
+        self._state.query = None
         self._state.openings += 1
         session().own(_PrivateValues)[self.page] = {name: values[name] for name in private}
 

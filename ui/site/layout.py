@@ -14,6 +14,7 @@ from ui.kit.session import session
 from ui.kit.settings import Settings
 from ui.site import explanations, navigation, share
 from ui.site.lessons import way_back
+from ui.site.pages import lab_of
 
 
 def header(title: str, lead: str, settings: Settings | None = None) -> None:
@@ -33,7 +34,7 @@ def header(title: str, lead: str, settings: Settings | None = None) -> None:
         st.title(title, anchor=False, width="content")
         if not way_back.show(settings.page if settings else ""):
             st.markdown(lead, width="stretch")
-        if settings and (lab := navigation.lab_of(settings.page)):
+        if settings and (lab := lab_of(settings.page)):
             with st.container(width="content"):
                 explanations.button(lab, settings.page)
         with st.container(width="content"):

@@ -1,7 +1,6 @@
-"""The list of pages, and links between them."""
+"""What every page starts with, and links between pages."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
 import streamlit as st
@@ -9,36 +8,7 @@ import streamlit as st
 from ui.kit.address import chosen_controls, mode_query, presenting, read_view
 from ui.kit.widget import mount
 from ui.site import explanations
-
-
-@dataclass(frozen=True)
-class Page:
-    path: str
-    title: str
-
-    @property
-    def script(self) -> str:
-        return script_of(self.path)
-
-
-def script_of(path: str) -> str:
-    return f"pages/{path.replace('-', '_')}.py"
-
-
-SECTIONS = {
-    "": [Page("home", "Neurarium"), Page("lessons", "Lessons")],
-    "Random networks": [
-        Page("ensemble", "Ensemble"),
-        Page("published", "Published results"),
-        Page("dynamics", "Dynamics"),
-    ],
-    "Backpropagation": [Page("backprop", "One step"), Page("training", "Training")],
-    "Model selection": [
-        Page("bic", "BIC"),
-        Page("identifiability", "Identifiability"),
-        Page("your-data", "Your data"),
-    ],
-}
+from ui.site.pages import SECTIONS, script_of
 
 
 def prepare() -> None:
@@ -52,11 +22,6 @@ def prepare() -> None:
         paths = ["", *(page.path for pages in SECTIONS.values() for page in pages)]
         mount("surroundings", "site", {"paths": paths})
         mount("glossary", "site", {"terms": explanations.terms()})
-
-
-def lab_of(path: str) -> str:
-    """The name of the section that has this page, or "" if it is in none."""
-    return next((lab for lab, pages in SECTIONS.items() if path in [p.path for p in pages]), "")
 
 
 def link(

@@ -8,9 +8,12 @@ from urllib.parse import urlencode, urlsplit
 import segno
 import streamlit as st
 
-from ui.kit import address
+from ui.kit import address, storage
 from ui.kit.panels import notice
 from ui.kit.settings import Settings
+from ui.site import navigation
+from ui.site.lessons.draft import KEY, Draft
+from ui.site.pages import lab_of
 
 _SUBSCRIPTED_SYMBOL = re.compile(r" \w_\w$")  # such as σ_J, which a menu cannot typeset
 
@@ -24,23 +27,48 @@ def button(settings: Settings | None) -> None:
 @st.dialog("Share this view", width="medium")
 def _dialog(settings: Settings | None) -> None:
     page = st.context.url or ""
-    if urlsplit(page).hostname in ("localhost", "127.0.0.1", "::1"):
-        notice(
-            "This address works only on this computer. For a class, open the page at the "
-            "server's address on the room's network (see docs/deployment.md).",
-            "info",
-        )
+    warn_if_local()
     if settings and settings.private:
         notice(f"This page shows {settings.private}, which the link cannot carry.")
     options, code = st.container(key="share-body").columns([3, 2])
     with options:
         query = address.page_query() | _view_query(settings.offered() if settings else {})
-        query |= {name: text for name, text in address.view_query().items() if name == address.FROM}
-        link = f"{page}?{urlencode(query, safe=',')}" if query else page
-        st.code(link, language=None, wrap_lines=True)
+        view = {name: text for name, text in address.view_query().items() if name == address.FROM}
+        link = f"{page}?{urlencode(query | view, safe=',')}".rstrip("?")
+        st.code(link, language=None, wrap_lines=len(link) < 300)
         st.link_button("Open this link", link)
     with code:
         _qr_code(link)
+    if settings and lab_of(settings.page):
+        _add_as_step(settings.page, query)
+
+
+def warn_if_local() -> None:
+    if urlsplit(st.context.url or "").hostname in ("localhost", "127.0.0.1", "::1"):
+        notice(
+            "This address works only on this computer. For a class, open the page at the "
+            "server's address on the room's network (see docs/deployment.md).",
+            "info",
+        )
+
+
+def _add_as_step(page: str, query: Mapping[str, str]) -> None:
+    link = f"/{page}?{urlencode(query, safe=',')}".rstrip("?")
+
+    def add() -> None:
+        if draft := Draft.load():
+            draft.add(title=f"Step {len(draft.steps) + 1}", link=link)
+            draft.save()
+
+    draft = Draft.load()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(
+            "Add this view as a step", icon=":material/add:", disabled=not draft, on_click=add
+        )
+        if draft and draft.steps:
+            count = f"{len(draft.steps)} step{'s' * (len(draft.steps) > 1)}"
+            navigation.link("lesson-editor", f"Edit your lesson ({count})")
+    storage.connect(KEY)
 
 
 def _view_query(controls: Mapping[str, str]) -> dict[str, str]:

@@ -20,7 +20,7 @@ export function create() {
   // On a phone, it leaves the menu of pages open over the page that was chosen.
   addEventListener("click", ({ target }) => {
     const menu = target.closest?.('[data-testid="stSidebar"] a')?.closest('[data-testid="stSidebar"]');
-    setTimeout(() => menu?.ariaExpanded === "true" && menu.querySelector('[data-testid="stSidebarCollapseButton"] button').click());
+    setTimeout(() => menu?.dataset.collapsed === "false" && menu.querySelector('[data-testid="stSidebarCollapseButton"] button').click());
   }, { signal });
 
   return { update: (props) => (paths = props.paths), destroy: () => listening.abort() };

@@ -1,9 +1,1 @@
-"""Three guided lessons, one per lab. The tests recompute every number that they state."""
-
-from ui.site.lessons import backpropagation, networks, selection
-
-LESSONS = {
-    "networks": networks.LESSON,
-    "backpropagation": backpropagation.LESSON,
-    "selection": selection.LESSON,
-}
+"""Lessons: their format, where they are found, and the way back to one from a lab."""

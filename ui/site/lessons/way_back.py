@@ -2,9 +2,12 @@
 
 import streamlit as st
 
+from core.limits import InputError
+from core.plots.views import Markup
 from ui.kit import address
+from ui.kit.board import board
 from ui.site import navigation
-from ui.site.lessons import LESSONS
+from ui.site.lessons import library, prose
 
 
 def query(lesson: str, number: int) -> dict[str, str]:
@@ -14,12 +17,18 @@ def query(lesson: str, number: int) -> dict[str, str]:
 
 def show(page: str) -> bool:
     """Say whether the link came from a step that leads to this page."""
-    lesson, _, number = address.view_query().get(address.FROM, "").rpartition(".")
-    steps = LESSONS[lesson].steps if lesson in LESSONS else ()
+    name, _, number = address.view_query().get(address.FROM, "").rpartition(".")
+    try:
+        steps = library.find(name).steps if name else ()
+    except InputError:
+        return False
     step = {str(place): step for place, step in enumerate(steps, 1)}.get(number)
     if step is None or step.page != page:
         return False
-    st.markdown(f"**Step {number}.** {step.look_at}", width="stretch")
-    back = {"lesson": lesson, "step": number}
+    origin = "" if name in library.built_in() else " of a lesson that is not built in"
+    task = f"<b>Step {number}{origin}.</b> <bdi>{prose.inline(step.look_at or step.title)}</bdi>"
+    with st.container(key="lesson-task"):
+        board("lesson-task", Markup("lesson-task", "", task))
+    back = {"lesson": name, "step": number}
     navigation.link("lessons", f"Back to step {number}", back, "arrow_back")
     return True
