@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench load corners
+.PHONY: run test outside lint bench load corners
 
 run: .venv/installed
 	$(BIN)/streamlit run app.py $(OPTIONS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest $(OPTIONS)
+	$(BIN)/pytest -m "not outside" $(OPTIONS)
+
+outside: .venv/installed-dev
+	$(BIN)/pytest -m outside $(OPTIONS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

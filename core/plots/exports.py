@@ -1,10 +1,9 @@
 """Tables as CSV and LaTeX. Text stays text in both."""
 
-import csv
-import io
 import math
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -42,28 +41,67 @@ def as_text(cell: object) -> object:
     return f"'{cell}" if is_formula else cell
 
 
-def frame_to_csv(frame: pd.DataFrame) -> bytes:
-    safe = frame.rename(columns=lambda name: str(as_text(name)))
-    for position, dtype in enumerate(safe.dtypes):
-        if not pd.api.types.is_numeric_dtype(dtype):
-            safe.isetitem(position, safe.iloc[:, position].map(as_text).array)
+def frame_to_csv(frame: pd.DataFrame, decimal: str = ".") -> bytes:
+    """Spreadsheets that write a decimal comma expect semicolons between the cells."""
+    columns = [spelt(column, decimal) for _, column in frame.reset_index(drop=True).items()]
+    return write_csv(columns, ";" if decimal == "," else ",")
+
+
+def spelt(column: "pd.Series[Any]", decimal: str) -> "pd.Series[str]":
+    """A column as the text that a spreadsheet reads back to the same values."""
+    filled, kind = column.dropna(), column.dtype.kind
+    if kind == "M":
+        filled = filled.dt.round("ms").astype(str)  # with no time if all are at midnight
+    elif kind == "m":
+        filled = filled.dt.total_seconds().map(lambda seconds: _clock(seconds, decimal))
+    elif kind == "f":
+        filled = filled.astype(str).str.removesuffix(".0").str.replace(".", decimal)
+    else:
+        filled = filled.astype(object).map(lambda cell: _spell(cell, decimal))
+    return filled.astype(str).reindex(column.index, fill_value="")
+
+
+def write_csv(columns: "list[pd.Series[str]]", separator: str) -> bytes:
+    names = [str(as_text(str(column.name))) for column in columns]
     # With any other line end, a carriage return inside a cell is left unquoted.
-    text = safe.to_csv(index=False, lineterminator="\r\n")
+    text = pd.concat(columns, axis="columns").to_csv(
+        sep=separator, header=names, index=False, lineterminator="\r\n"
+    )
     return text.encode("utf-8-sig")  # Excel needs the mark to read accents
 
 
+def _spell(cell: object, decimal: str) -> str:
+    return str(cell).replace(".", decimal) if isinstance(cell, float) else str(as_text(cell))
+
+
+def _clock(seconds: float, decimal: str) -> str:
+    minutes, rest = divmod(round(abs(seconds), 3), 60)
+    text = f"{'-' * (seconds < 0)}{minutes // 60:02.0f}:{minutes % 60:02.0f}:{rest:06.3f}"
+    return text.removesuffix(".000").replace(".", decimal)
+
+
 def to_csv(columns: Sequence[str], rows: Sequence[Sequence[Cell]]) -> str:
-    """Numbers in full; a column of measurements becomes two, the value and its standard error."""
+    """Numbers in full; a column of measurements becomes two, the value and its standard error.
+
+    Outside quotes, every comma is a separator and every point is decimal, so that the browser can
+    change them to those of its locale.
+    """
     has_error = [any(isinstance(row[i], Measured) for row in rows) for i in range(len(columns))]
     titles = [(name, f"{name} (standard error)") for name in columns]
-    text = io.StringIO()
+    text = ""
     lines: list[Sequence[tuple[object, object]]] = [titles]
     for pairs in lines + [[_value_and_error(cell) for cell in row] for row in rows]:
         cells = [
             cell for pair, both in zip(pairs, has_error, strict=True) for cell in pair[: 1 + both]
         ]
-        csv.writer(text).writerow("" if _is_missing(cell) else as_text(cell) for cell in cells)
-    return text.getvalue()
+        text += ",".join(map(_field, cells)) + "\r\n"
+    return text
+
+
+def _field(cell: object) -> str:
+    text = "" if _is_missing(cell) else str(as_text(cell))
+    needs_quotes = re.search(r'[,;."\r\n]', text) and not re.fullmatch(r"-?\d+\.\d+(e.\d+)?", text)
+    return '"' + text.replace('"', '""') + '"' if needs_quotes else text
 
 
 def to_latex(columns: Sequence[str], shown: Sequence[Sequence[str]]) -> str:

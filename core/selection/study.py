@@ -66,6 +66,15 @@ class Study:
         index = pd.MultiIndex.from_product(levels, names=["n", "replicate", "criterion"])
         return pd.DataFrame({"k_hat": self._choices().swapaxes(0, 1).ravel()}, index).reset_index()
 
+    def described_table(self) -> pd.DataFrame:
+        """`table`, with the true number of units and the c and α of each row's penalty."""
+        named = {n: PENALTIES[p] if isinstance(p, str) else p for n, p in self.criteria.items()}
+        terms = {
+            term: self.table.criterion.map({n: getattr(p, term, np.nan) for n, p in named.items()})
+            for term in ("c", "alpha", "log_power", "log_log_power")
+        }
+        return self.table.assign(k0=self.teacher.k, **terms)
+
     def shares(self) -> pd.DataFrame:
         """A row per criterion and n: the shares of k̂ `below`, `at` and `above` k⁰.
 

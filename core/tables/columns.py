@@ -71,7 +71,8 @@ class Columns:
     def _values(self, name: str) -> Array:
         values, *others = (numbers := self.numbers(name)).readings.values()
         if others:
-            values = numbers.readings[self._settle_mark(name, abs(values - others[0]) > 0)]
+            values = numbers.readings[mark := self._settle_mark(name, abs(values - others[0]) > 0)]
+            self.marks |= {mark} if "decimal" in self.options else set()
         if numbers.unit:
             reading = "percentages, read as fractions" if numbers.unit == "%" else numbers.unit
             self.notes.append(Note(f"Column {quoted(name)} is in {reading}."))

@@ -70,9 +70,9 @@ def find_table(grid: Grid, options: Options) -> Table:
             columns = read_columns()
     check_extent(len(layout.rows), len(positions), with_margins=False)
     frame, header = columns.read(), int(grid.numbers[layout.header]) if layout.header >= 0 else 0
-    account = dict(sorted(layout.left_out.items())), layout.notes + columns.notes, positions
-    form = grid.separator, grid.encoding, grid.sheet, grid.sheets
-    return Table(frame, header, *account, max(columns.marks, default=""), *form)
+    left_out, notes = dict(sorted(layout.left_out.items())), layout.notes + columns.notes
+    form = max(columns.marks, default=""), grid.separator, grid.encoding, grid.sheet, grid.sheets
+    return Table(frame, header, left_out, notes, positions, *form)
 
 
 def inspect_table(source: Source, **options: Unpack[Options]) -> Table:

@@ -11,6 +11,7 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 import ui
 from core.threads import serial_blas, usable_cores
@@ -49,7 +50,8 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
 def options() -> dict[str, Any]:
     """What `st.App` needs."""
     routes = [*assets.routes(), *services.routes()]
-    return {"routes": routes, "middleware": assets.middleware(), "lifespan": lifespan}
+    middleware = [*assets.middleware(), Middleware(uploads.within_budget)]
+    return {"routes": routes, "middleware": middleware, "lifespan": lifespan}
 
 
 def _address() -> str:

@@ -1,17 +1,99 @@
-"""Visitors' files: never on disk, held by their session alone, and released when it ends."""
+"""Visitors' files: never on disk, within one memory budget, and released with their session."""
 
 import asyncio
 import gc
+import os
 import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
+from weakref import WeakKeyDictionary
 
 import streamlit as st
+from cachetools import TTLCache
 from starlette.formparsers import MultiPartParser
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit.runtime import Runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import DeletedFile
 
+from core.limits import InputError
+from ui.kit.panels import notice
+from ui.kit.session import session
+
+NO_ROOM = (
+    "The server has no room for this file at the moment, because the tables in use fill its "
+    "memory. Try again in a few minutes, or with fewer rows or columns."
+)
 _SWEEP_SECONDS = 10
+_MEGABYTE = 2**20
+
+
+class Budget:
+    """The memory for all uploads. A share lasts as long as its owner, or until it is changed."""
+
+    def __init__(self, size: int, unclaimed: Callable[[], int] = int) -> None:
+        self._size, self._unclaimed = size, unclaimed
+        self._shares: WeakKeyDictionary[object, int] = WeakKeyDictionary()
+        self._lock = threading.Lock()
+
+    def allot(self, owner: object, size: int) -> None:
+        """Large shares must leave a fifth free, so that they never keep out small ones."""
+        with self._lock:
+            held = self._shares.get(owner, 0)
+            limit = self._size if size < self._size / 200 else 0.8 * self._size
+            if size > held and sum(self._shares.values()) + self._unclaimed() - held + size > limit:
+                raise InputError(NO_ROOM)
+            self._shares[owner] = size
+
+
+def _unclaimed() -> int:
+    """The bytes that Streamlit has received, and that no page has taken yet."""
+    files: Any = Runtime.instance()._uploaded_file_mgr
+    return int(files._total_bytes)
+
+
+BUDGET = Budget(int(os.environ.get("NEURARIUM_UPLOAD_MB", "700")) * _MEGABYTE, _unclaimed)
+_turned_away: TTLCache[str, bool] = TTLCache(1000, 120)  # by file id
+
+
+def within_budget(app: ASGIApp) -> ASGIApp:
+    """Middleware. A file that does not fit is discarded as it arrives, and its button says why."""
+
+    async def budgeted_app(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("method") != "PUT":
+            return await app(scope, receive, send)
+        request, arrival = Request(scope, receive), threading.Event()
+        largest = st.get_option("server.maxUploadSize") * _MEGABYTE
+        try:
+            size = min(int(request.headers.get("content-length", largest)), largest)
+            BUDGET.allot(arrival, 2 * size)  # Streamlit copies it once
+        except InputError:
+            try:
+                async for _ in request.stream():
+                    pass
+            except ClientDisconnect:
+                return None
+            _turned_away[scope["path"].rpartition("/")[2]] = True
+            # The browser shows any failure as a bare status code.
+            return await Response(status_code=204)(scope, receive, send)
+        try:
+            return await app(scope, receive, send)
+        finally:
+            BUDGET.allot(arrival, 0)
+
+    return budgeted_app
+
+
+class _Counts(dict[str, int]):
+    """How many files each button has had."""
+
+
+class _Refusals(dict[str, str]):
+    """Why each button's last file was not taken."""
 
 
 def upload_button(
@@ -19,21 +101,40 @@ def upload_button(
     label: str,
     on_file: Callable[[str, bytes], None],
     *,
-    types: Sequence[str],
+    types: Sequence[str] | None = None,
     megabytes: int,
 ) -> None:
     """Hand each file's name and content to `on_file`, as a callback. Streamlit keeps no copy."""
-    count = st.session_state.get(f"{key}-count", 0)
-    widget = f"upload-{key}-{count}"
+    counts = session().lasting(_Counts)
+    widget = f"upload-{key}-{counts.get(key, 0)}"
 
     def receive() -> None:
-        file, context = st.session_state[widget], get_script_run_ctx()
-        if file and context:
-            st.session_state[f"{key}-count"] = count + 1  # a new widget, which is empty
-            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+        file, context = st.session_state.get(widget), get_script_run_ctx()
+        is_gone = isinstance(file, DeletedFile)
+        # A slow browser reports a file again after it was taken.
+        if not file or not context or (is_gone and not _turned_away.pop(file.file_id, False)):
+            return
+        counts[key] = counts.get(key, 0) + 1  # a new widget, which is empty
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+        with refusing(key):
+            if is_gone:
+                raise InputError(NO_ROOM)
             on_file(file.name, file.getvalue())
 
     st.file_uploader(label, types, key=widget, on_change=receive, max_upload_size=megabytes)
+    if refusal := session().until_leaving(_Refusals).get(key):
+        notice(refusal)
+
+
+@contextmanager
+def refusing(key: str) -> Iterator[None]:
+    """If the block refuses its input, the reason stands under the button until the next file."""
+    refusals = session().until_leaving(_Refusals)
+    refusals.pop(key, None)
+    try:
+        yield
+    except InputError as refusal:
+        refusals[key] = str(refusal)
 
 
 @contextmanager

@@ -63,6 +63,12 @@ class Markup {
   }
 }
 
+// Spreadsheets that write a decimal comma expect semicolons between the cells.
+function inLocale(csv) {
+  if (!(1.5).toLocaleString(navigator.language).includes(",")) return csv;
+  return csv.replace(/"[^"]*"|[,.]/g, (found) => ({ ",": ";", ".": "," })[found] ?? found);
+}
+
 const KINDS = { Chart, Table, Markup };
 
 class Card {
@@ -81,7 +87,7 @@ class Card {
       button(format, `Download as ${format}`, async () => save(`${key}.${extension}`, await make()));
     if (kind === "Table") {
       return [
-        offer("CSV", "csv", () => new Blob(["\ufeff", this.shown.csv], { type: "text/csv" })),
+        offer("CSV", "csv", () => new Blob(["\ufeff", inLocale(this.shown.csv)], { type: "text/csv" })),
         offer("LaTeX", "tex", () => new Blob([this.shown.latex], { type: "application/x-tex" })),
       ];
     }

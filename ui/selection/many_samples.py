@@ -92,7 +92,7 @@ def _take_away(experiment: Experiment, batches: Sequence[core.Study]) -> None:
         "print(study.shares())"
     )
     if study:
-        layout.download_csv("Download every k̂ as CSV", "study.csv", lambda: study.table)
+        layout.download_csv("Download every k̂ as CSV", "study.csv", study.described_table)
 
 
 def _shares_table(study: core.Study) -> Table:

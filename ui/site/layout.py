@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+import babel
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -79,11 +80,19 @@ def reproduce(code: str) -> None:
 
 def download_csv(label: str, file_name: str, make: Callable[[], pd.DataFrame]) -> None:
     """A button for a table too long to show. `make` runs on a click, outside the session."""
-    st.download_button(
-        label,
-        lambda: exports.frame_to_csv(make()),
-        file_name,
-        "text/csv",
-        on_click="ignore",
-        icon=":material/download:",
-    )
+    decimal = decimal_mark()
+    download(label, file_name, lambda: exports.frame_to_csv(make(), decimal))
+
+
+def download(label: str, file_name: str, make: Callable[[], bytes]) -> None:
+    icon = ":material/download:"
+    st.download_button(label, make, file_name, "text/csv", on_click="ignore", icon=icon)
+
+
+def decimal_mark() -> str:
+    """That of the browser's locale, which is likely to be the spreadsheet's too."""
+    try:
+        locale = babel.Locale.parse(st.context.locale or "en", sep="-")
+    except (ValueError, babel.UnknownLocaleError):
+        return "."
+    return "," if locale.number_symbols["latn"]["decimal"] == "," else "."
