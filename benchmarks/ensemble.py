@@ -11,7 +11,7 @@ import core
 from benchmarks.report import heading, report, seconds
 from core.recurrent import draws
 from tests import harness
-from ui.recurrent.fields import POOLED_NETWORKS
+from ui.labs.ensemble.settings import POOLED_NETWORKS
 
 LARGE_RUN = """
 import resource, time, core

@@ -15,7 +15,7 @@ from ui.kit import address
 from ui.kit.board import board
 from ui.kit.panels import main_panel, panel, refusals
 from ui.kit.widget import Event
-from ui.recurrent.fields import shared_query
+from ui.labs.ensemble.settings import shared_query
 from ui.site import layout, navigation
 
 layout.header(

@@ -2,15 +2,14 @@
 
 import streamlit as st
 
-from ui import previews
-from ui.kit.board import board
+from ui.labs.home import panels
 from ui.site import layout, navigation
 from ui.site.lessons import library
 
 LABS = [
     (
         "Random networks",
-        previews.activations,
+        panels.activations,
         "Wire neurons together at random and turn up the gain: their activity goes from analogue "
         "to binary, and from rest to chaos.",
         {
@@ -21,14 +20,14 @@ LABS = [
     ),
     (
         "Backpropagation",
-        previews.decision_surface,
+        panels.boundary,
         "Follow every number of one learning step, from the input to the new weights. Then watch "
         "thousands of steps bend a boundary.",
         {"backprop": "**Walk through one step**", "training": "Watch a network learn"},
     ),
     (
         "Model selection",
-        previews.chosen_fit,
+        panels.chosen_fit,
         "How many hidden units made this data? As the sample grows, BIC finds the true number, "
         "and AIC keeps overshooting.",
         {
@@ -48,7 +47,7 @@ for (title, picture, summary, links), lesson, column in zip(
 ):
     with column:
         st.header(title, anchor=False)
-        board(lesson, picture())
+        picture()
         st.markdown(summary)
         with st.container(gap="xxsmall"):
             for path, label in links.items():

@@ -123,7 +123,7 @@ def escape_latex(text: str) -> str:
 
 def _value_and_error(cell: Cell) -> tuple[object, object]:
     if isinstance(cell, Measured):
-        return cell
+        return cell.value, cell.error
     return (cell.value if isinstance(cell, Rounded) else cell), ""
 
 

@@ -12,9 +12,10 @@ class Measured(NamedTuple):
 
     value: float
     error: float
+    decimals: int | None = None  # by default, those that show two digits of the error
 
     def __str__(self) -> str:
-        decimals = decimals_for(self.error)
+        decimals = decimals_for(self.error) if self.decimals is None else self.decimals
         if not math.isfinite(self.value):
             return UNDEFINED
         if math.isnan(self.error):

@@ -1,8 +1,8 @@
 """Simulation of many finite networks, each with its own fixed weights and thresholds."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
@@ -21,24 +21,31 @@ class Sample:
     """Potentials `u` and activations `x` at time t_m, a row per network.
 
     `straggle` is how far one network's mean activity has stood from all the others' up to t_m.
+    At t_m = 0, `x` is the uniform `start`, and `u` is NaN: no potential has been computed yet.
     """
 
     net: RandomNetwork
     t_m: int
     u: Array
     straggle: float = 0
+    start: Array | None = None
+
+    @classmethod
+    def of(cls, net: RandomNetwork, t_m: int, reading: Array, straggle: float = 0) -> "Sample":
+        """From what `run_block` read."""
+        reading = reading.astype(np.float64, copy=False)
+        if t_m == 0:
+            return cls(net, t_m, np.full_like(reading, np.nan), start=reading)
+        return cls(net, t_m, reading, straggle)
 
     @cached_property
     def x(self) -> Array:
-        return self.net.transfer(self.u)
+        return self.net.transfer(self.u) if self.start is None else self.start
 
     @cached_property
     def estimates(self) -> tuple[Array, Array]:
         """The two columns of `moments()`, as arrays."""
-        values, errors = moments.estimate(self.x)
-        if rarity.is_another_state(self.straggle, values[moments.NAMES.index("variance")]):
-            errors[:] = np.nan
-        return values, errors
+        return moments.estimate(self.x, self.straggle)
 
     def moments(self) -> pd.DataFrame:
         """M1 to M4, variance, skewness and kurtosis of x, with standard errors between networks.
@@ -55,16 +62,7 @@ class Sample:
 
     @property
     def no_error_reason(self) -> str | None:
-        """Why some moment has a value and no error, or None if each has its error."""
-        values, errors = self.estimates
-        if not np.isnan(errors[np.isfinite(values)]).any():
-            return None
-        if len(self.u) < rarity.FEWEST_NETWORKS:
-            return f"an error takes at least {rarity.FEWEST_NETWORKS} networks"
-        return (
-            f"rare networks or neurons can decide these moments, and {len(self.u):,} networks "
-            "hold too few of them, so the true values may be far from these"
-        )
+        return moments.why_no_error(*self.estimates, len(self.u))
 
 
 @dataclass(frozen=True)
@@ -81,7 +79,7 @@ class Plan:
     @property
     def rows(self) -> int:
         """Normal vectors drawn per network; rounded up, so that neighbouring t_m share draws."""
-        return -(-self.t_m // 10) * 10 if self.matrix_free else self.n_neurons
+        return -(-max(self.t_m, 1) // 10) * 10 if self.matrix_free else self.n_neurons
 
     @property
     def block(self) -> int:
@@ -104,18 +102,6 @@ class Plan:
         stepping = networks * self.t_m * ((row + 15) * self.n_neurons + 500)
         return int(stepping + (0 if self.keeps_draws(networks) else 80 * self.draws(networks)))
 
-    def check_size(self, values_read: int, most_values: int, most_draws: int) -> None:
-        if values_read > most_values:
-            raise InputError(
-                f"This would read {values_read:,} neurons, and the limit is {most_values:,}. "
-                "Reduce networks or n_neurons."
-            )
-        if self.rows * self.n_neurons > most_draws:
-            raise InputError(
-                f"One network would need {self.rows * self.n_neurons:,} random numbers, and the "
-                f"limit is {most_draws:,}. Reduce n_neurons or t_m."
-            )
-
 
 def simulate(
     net: RandomNetwork, t_m: int = 20, networks: int = 10_000, pooled: bool = False, seed: int = 0
@@ -136,7 +122,7 @@ def simulate_times(
     seed: int = 0,
 ) -> list[Sample]:
     """Like `simulate`, reading the same networks at each of several times."""
-    times = [limits.T_M.check_int("t_m", time) for time in times]
+    times = [limits.READING_TIME.check_int("t_m", time) for time in times]
     networks = limits.NETWORKS.check_int("networks", networks)
     seed = SEED.check_int("seed", seed)
     if not times:
@@ -145,30 +131,44 @@ def simulate_times(
         raise InputError(f"pooled must be True or False, not {pooled!r}.")
     plan = Plan(net.n_neurons, max(times))
     read = net.n_neurons if pooled else 1
-    plan.check_size(
-        len(times) * networks * read, limits.MAX_VALUES_READ, limits.MAX_DRAWS_PER_NETWORK
-    )
+    if (values := len(times) * networks * read) > limits.MAX_VALUES_READ:
+        raise InputError(
+            f"This would read {values:,} neurons, and the limit is {limits.MAX_VALUES_READ:,}. "
+            "Reduce networks or n_neurons."
+        )
+    if (numbers := plan.rows * net.n_neurons) > limits.MAX_DRAWS_PER_NETWORK:
+        raise InputError(
+            f"One network would need {numbers:,} random numbers, and the limit is "
+            f"{limits.MAX_DRAWS_PER_NETWORK:,}. Reduce n_neurons or t_m."
+        )
+    run = partial(run_block, net, frozenset(times), networks, read, seed)
+    readings, tallies = zip(*map_on_cores(run, range(plan.blocks(networks))), strict=True)
+    straggles = rarity.straggles(np.array(tallies), networks)
+    return [
+        Sample.of(net, time, np.vstack([each[time] for each in readings]), float(straggles[time]))
+        for time in times
+    ]
 
-    potentials = {time: np.empty((networks, read)) for time in times}
-    keep = plan.keeps_draws(networks)
+
+def run_block(
+    net: RandomNetwork, times: Collection[int], networks: int, read: int, seed: int, block: int
+) -> tuple[dict[int, Array], Array]:
+    """One block of a run: by time, the first `read` potentials of each network; and its tally."""
+    plan = Plan(net.n_neurons, max(times))
+    size = min(plan.block, networks - block * plan.block)
+    shape = (plan.rows, plan.block, net.n_neurons)
+    draws = draw_block(seed, block, shape, keep=plan.keeps_draws(networks))
     multiplier = MatrixFreeProduct if plan.matrix_free else ExplicitProduct
+    times_z = multiplier(draws.normals[: plan.rows, :size].swapaxes(0, 1))
+    thresholds = net.thresholds(draws.xi[:size])
     averaging = np.full(net.n_neurons, 1 / net.n_neurons, np.float32)  # quicker than `mean`
 
-    def run_block(block: int) -> Array:
-        first = block * plan.block
-        size = min(plan.block, networks - first)
-        draws = draw_block(seed, block, (plan.rows, plan.block, net.n_neurons), keep=keep)
-        times_z = multiplier(draws.normals[: plan.rows, :size].swapaxes(0, 1))
-        thresholds = net.thresholds(draws.xi[:size])
-        x, activity = draws.start[:size], np.empty((plan.t_m, size))
-        for time in range(1, plan.t_m + 1):
-            u = net.potentials(x, times_z(x), thresholds)
-            x = net.transfer(u)
-            activity[time - 1] = x @ averaging
-            if time in potentials:
-                potentials[time][first : first + size] = u[:, :read]
-        return rarity.tally(activity)
-
-    tallies = map_on_cores(run_block, range(plan.blocks(networks)))
-    straggles = rarity.straggles(np.array(tallies), networks)
-    return [Sample(net, time, potentials[time], float(straggles[time - 1])) for time in times]
+    x, activity = draws.start[:size], np.zeros((plan.t_m + 1, size))
+    readings = {0: x[:, :read].copy()} if 0 in times else {}  # the start has no potentials
+    for time in range(1, plan.t_m + 1):
+        u = net.potentials(x, times_z(x), thresholds)
+        x = net.transfer(u)
+        activity[time] = x @ averaging
+        if time in times:
+            readings[time] = u[:, :read].copy()
+    return readings, rarity.tally(activity)

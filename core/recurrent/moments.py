@@ -29,16 +29,26 @@ def statistics(mean: float, central: Array) -> Array:
     return np.array([*raw, variance, third / variance**1.5, fourth / variance**2])
 
 
-def estimate(x: Array) -> tuple[Array, Array]:
+def estimate(x: Array, straggle: float = 0) -> tuple[Array, Array]:
     """The statistics of `x`, of shape (networks, neurons read), and their standard errors."""
     mean = float(x.mean())
-    first = x - mean
+    return from_powers(mean, powers(x, mean), straggle)
+
+
+def powers(x: Array, centre: float) -> Array:
+    """Each network's averages of (x − centre)^1…4, a row per power."""
+    first = x - centre
     second = first * first
     sums = [first.sum(axis=1), second.sum(axis=1), *(np.vecdot(second, p) for p in (first, second))]
-    per_network = np.stack(sums) / x.shape[1]
-    central = per_network.mean(axis=1)
-    per_network -= central[:, None]
-    covariance = np.einsum("an,bn->ab", per_network, per_network) / (len(x) * (len(x) - 1))
+    return np.asarray(np.stack(sums) / x.shape[1])
+
+
+def from_powers(centre: float, averages: Array, straggle: float) -> tuple[Array, Array]:
+    """Like `estimate`, from `powers` about any centre near the mean."""
+    networks, overall = averages.shape[1], averages.mean(axis=1)
+    mean, central = _recentre(centre, overall)
+    per_network = np.einsum("ab,bn->an", _uncentre(centre - mean), averages - overall[:, None])
+    covariance = np.einsum("an,bn->ab", per_network, per_network) / (networks * (networks - 1))
     slopes = _slopes(mean, central)
     squared_errors = np.einsum("sa,ab,sb->s", slopes, covariance, slopes)
     errors = np.sqrt(np.maximum(squared_errors, 0) + _bends(mean, central, covariance) ** 2 / 2)
@@ -46,6 +56,8 @@ def estimate(x: Array) -> tuple[Array, Array]:
     long_tail = rarity.is_decided_by_few(per_network, above_only=True)[[1, 3, 3, 3, 3, 3, 3]]
     contributions = np.einsum("sa,an->sn", slopes, per_network)
     errors[long_tail | rarity.is_decided_by_few(contributions)] = np.nan
+    if rarity.is_another_state(straggle, variance=max(central[1], 0)):
+        errors[:] = np.nan
     return statistics(mean, central), errors
 
 
@@ -64,6 +76,18 @@ def why_undefined(net: RandomNetwork, values: Array) -> str | None:
     if min(values[0], 1 - values[0]) < 1e-3:
         return f"the neurons are saturated, with every activation at {round(values[0])}"
     return "the activations do not vary"
+
+
+def why_no_error(values: Array, errors: Array, networks: int) -> str | None:
+    """Why some statistic has a value and no error, or None if each has its error."""
+    if not np.isnan(errors[np.isfinite(values)]).any():
+        return None
+    if networks < rarity.FEWEST_NETWORKS:
+        return f"an error takes at least {rarity.FEWEST_NETWORKS} networks"
+    return (
+        f"rare networks or neurons can decide these moments, and {networks:,} networks hold too "
+        "few of them, so the true values may be far from these"
+    )
 
 
 def _uncentre(mean: float) -> Array:

@@ -1,5 +1,7 @@
 """The numbers printed in E. Daucé's thesis, section "Comportement statistique à taille finie"."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
@@ -7,6 +9,7 @@ from ..limits import InputError
 from . import moments
 from .ensemble import Sample
 from .network import RandomNetwork
+from .summary import Summary
 
 # Tables 2.1 and 2.2 by (g, θ̄), in the order of `moments.NAMES`. They share the column (4, 0).
 PRINTED: dict[tuple[float, float], tuple[float, ...]] = {
@@ -41,6 +44,25 @@ def compare_with_printed(sample: Sample) -> pd.DataFrame:
     return moments.as_table(
         printed=printed, value=values, std_error=errors, distance=(printed - values) / combined
     )
+
+
+@dataclass(frozen=True, eq=False)
+class Recomputed:
+    """One of the thesis's samples, drawn again. Those of its tables have a `comparison`."""
+
+    sample: Sample
+    summary: Summary
+    comparison: pd.DataFrame | None
+
+    @classmethod
+    def of(cls, sample: Sample) -> "Recomputed":
+        comparison = compare_with_printed(sample) if sample.t_m == PRINTED_T_M else None
+        return cls(sample, Summary.of(sample), comparison)
+
+    @property
+    def place(self) -> dict[str, float]:
+        net = self.sample.net
+        return {"g": net.g, "theta_bar": net.theta_bar, "t_m": self.sample.t_m}
 
 
 def implied_skewness(printed: tuple[float, ...]) -> float:

@@ -73,10 +73,28 @@ class MeanField:
         return self.u_cdf(logit(np.clip(x, 0, 1)) / (2 * self.net.g))
 
 
+@dataclass(frozen=True)
+class UniformStart(MeanField):
+    """The law at t = 0: x is uniform, and there is no potential yet."""
+
+    u_mean: float = math.nan
+    u_variance: float = math.nan
+
+    def next(self) -> MeanField:
+        return _law_after(self.net, *UNIFORM_MOMENTS)
+
+    @cached_property
+    def values(self) -> Array:
+        return moments.statistics(1 / 2, np.array([0, 1 / 12, 0, 1 / 80]))
+
+    def x_cdf(self, x: Array) -> Array:
+        return np.clip(x, 0, 1)
+
+
 def mean_field(net: RandomNetwork, t_m: int = 20) -> MeanField:
     """The theory's law at time `t_m`. It does not depend on `n_neurons`."""
-    law = _law_after(net, *UNIFORM_MOMENTS)
-    for _ in range(limits.T_M.check_int("t_m", t_m) - 1):
+    law: MeanField = UniformStart(net)
+    for _ in range(limits.READING_TIME.check_int("t_m", t_m)):
         previous, law = law, law.next()
         if abs(law.u_mean - previous.u_mean) + abs(law.u_variance - previous.u_variance) < 1e-14:
             break

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from core.plots import exports
 from core.plots.numbers import Measured, Rounded, significant
-from ui.recurrent.fields import ENSEMBLE
+from ui.labs.ensemble.settings import SETTINGS as ENSEMBLE
 
 quick = settings(max_examples=100, deadline=None, derandomize=True)
 

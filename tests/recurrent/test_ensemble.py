@@ -145,7 +145,7 @@ def test_constant_activations_have_no_shape(changes, reason):
     [
         (lambda: core.RandomNetwork(g=float("nan")), "g must be a number from 0"),
         (lambda: core.RandomNetwork(n_neurons=2.5), "n_neurons must be a whole number"),
-        (lambda: core.simulate(core.RandomNetwork(), t_m=0), "t_m must be"),
+        (lambda: core.simulate(core.RandomNetwork(), t_m=-1), "t_m must be"),
         (lambda: compared(core.RandomNetwork(g=4.5)), "The tables print"),
         (lambda: compared(core.RandomNetwork(n_neurons=5)), "n_neurons=5"),
         (lambda: compared(core.RandomNetwork(), t_m=2), "at t_m = 2\\."),

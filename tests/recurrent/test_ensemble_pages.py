@@ -7,6 +7,9 @@ import pytest
 import core
 from core.plots.numbers import Measured
 from tests import harness
+from ui.dynamics.fields import DYNAMICS
+from ui.kit.fields import Slider
+from ui.labs.ensemble.settings import EXPERIMENT, SETTINGS, experiment_of, shared_query
 
 WATCH_FRAMES = """() => {
   window.seen = {blank: 0, pictures: new Set()};
@@ -21,17 +24,44 @@ WATCH_FRAMES = """() => {
 
 def assert_shows(visitor, sample):
     shown = [cells[0] for cells in visitor.table("moments").values()]
-    assert shown == [str(Measured(*row)) for row in sample.moments().to_numpy()]
+    assert shown == [str(Measured(*row, decimals=4)) for row in sample.moments().to_numpy()]
 
 
 def pooled(t_m=20, **parameters):
     return core.simulate(core.RandomNetwork(**parameters), t_m, 300, pooled=True)
 
 
+@pytest.mark.slow
 def test_it_opens_at_least_as_precise_as_the_published_tables():
     for g, theta_bar in [(2, 0), (4, 0), (6, 0), (4, 0.1), (4, 0.2)]:
         printed = core.simulate(core.RandomNetwork(g, theta_bar)).moments().std_error
         assert (pooled(g=g, theta_bar=theta_bar).moments().std_error < printed).all()
+
+
+def test_no_sliders_last_stop_is_refused_at_the_defaults():
+    defaults, _ = SETTINGS.read_link({})
+    for name, kind in SETTINGS.fields.items():
+        if isinstance(kind, Slider):
+            for stop in kind.stops or kind.track:
+                experiment_of(defaults | {name: stop}).check_size()
+
+
+@pytest.mark.parametrize("t_m", ["0", "50", "500"])
+def test_the_link_to_the_dynamics_arrives_with_no_warning(t_m):
+    assert DYNAMICS.read_link(shared_query(SETTINGS.read_link({"t_m": t_m})[0]))[1] == []
+
+
+@pytest.mark.parametrize("pinned", [{}, {"g": "6", "pooled": "false"}])
+def test_a_link_holds_the_pin(pinned):
+    values = SETTINGS.read_link({"g": "2"})[0] | {"pin": EXPERIMENT.read_link(pinned)[0]}
+    assert SETTINGS.read_link(SETTINGS.write_link(values)) == (values, [])
+
+
+@pytest.mark.parametrize("text", ["g=-1", "gain=3", "yes", "pin=g%3D1"])
+def test_a_wrong_pin_is_left_out_with_a_notice(text):
+    values, (notice,) = SETTINGS.read_link({"pin": text})
+    assert values["pin"] is None
+    assert "must hold settings of this page" in notice
 
 
 def test_a_drag_redraws_without_a_blank_and_ends_on_the_released_value(visit):
@@ -110,39 +140,54 @@ def test_bad_link_values_fall_back_with_a_notice(visit):
     assert_shows(lab, pooled(theta_bar=0.1))
 
 
-@pytest.mark.parametrize(
-    ("query", "reason"),
-    [("g=0", "g = 0"), ("sigma_j=0&sigma_theta=0", "constant"), ("g=50&theta_bar=2", "saturated")],
-)
-def test_degenerate_settings_read_undefined(visit, query, reason):
-    lab = visit(f"/ensemble?{query}")
-    assert lab.table("moments")["Kurtosis"] == ["undefined", "undefined"]
-    assert reason in lab.view("moments").inner_text()
-    assert "nan" not in lab.text().lower()
+def test_degenerate_settings_read_undefined(visit):
+    lab = visit("/ensemble?g=0")
+    for changes, reason in (
+        ({}, "g = 0"),
+        ({"g": 50, "theta_bar": 2}, "saturated"),
+        ({"theta_bar": 0, "sigma_j": 0, "sigma_theta": 0}, "constant"),
+    ):
+        for name, value in changes.items():
+            lab.set(name, value)
+        assert lab.table("moments")["Kurtosis"] == ["undefined", "undefined"]
+        assert reason in lab.view("moments").inner_text()
+        assert "nan" not in lab.text().lower()
 
 
-def test_heavy_work_goes_to_the_pool_and_too_heavy_work_is_refused(visit):
+def test_too_heavy_work_is_refused_and_cannot_be_pinned(visit):
     lab = visit("/ensemble?n_neurons=10000&pooled=false")
     assert "Reduce the number of networks" in lab.text()
-    lab.set("networks", 200)
-    assert_shows(lab, core.simulate(core.RandomNetwork(n_neurons=10_000), networks=200))
+    assert lab.page.get_by_role("button", name="Pin for comparison").is_disabled()
+    lab.set("networks", 50)
+    assert_shows(lab, core.simulate(core.RandomNetwork(n_neurons=10_000), networks=50))
+    assert lab.page.get_by_role("button", name="Pin for comparison").is_enabled()
 
 
-def test_a_pin_stays_for_comparison(visit):
+def test_a_missing_error_is_explained_and_more_networks_are_offered(visit):
+    lab = visit("/ensemble?theta_bar=0.5&n_neurons=50")
+    assert "±" not in lab.table("moments")["Kurtosis"][0]
+    assert "rare networks" in lab.view("moments").inner_text()
+    lab.click("Try 6,000 networks")
+    assert all("±" in cells[0] for cells in lab.table("moments").values())
+    assert "Try " not in lab.text()
+
+
+def test_a_pin_stays_for_comparison_and_survives_a_reload(visit):
     lab = visit("/ensemble")
     before = lab.table("moments")["M2"][0]
-    lab.click("Pin for comparison").set("g", 1)
-    now, _, pinned = lab.table("moments")["M2"]
+    lab.click("Pin for comparison").set("g", 1).page.reload()
+    now, _, pinned = lab.settle().table("moments")["M2"]
     assert pinned == before != now
     assert "Pinned: Gain g = 4" in lab.text()
     assert [trace["name"] for trace in lab.traces("activations")][-1] == "pinned"
+    assert lab.click("Unpin").page.url.endswith("/ensemble?g=1")
 
 
 def test_the_sweeps_catch_up_when_scrolled_to(visit):
     lab = visit("/ensemble").set("sigma_j", 1.5)
     lab.view("moments-against-g").scroll_into_view_if_needed()
     m2 = next(t for t in lab.settle().traces("moments-against-g") if t["name"] == "M2")
-    assert m2["y"][m2["x"].index(6)] == pooled(g=6, sigma_j=1.5).moments().value.M2
+    assert m2["y"][m2["x"].index(6)] == pytest.approx(pooled(g=6, sigma_j=1.5).moments().value.M2)
 
 
 def test_the_python_sample_and_the_downloads_give_the_numbers_on_screen(visit):
@@ -160,7 +205,7 @@ def test_published_numbers_stand_beside_ours_and_link_to_the_lab(visit):
     printed, ours, distance = lab.table("table-theta_bar-0.2")["M1"]
     sample = lab.run_python_sample()["sample"]
     value, error = sample.moments().loc["M1"]
-    assert (printed, ours) == ("0.3645", str(Measured(value, error)))
+    assert (printed, ours) == ("0.3645", str(Measured(value, error, 4)))
     assert float(distance.replace("−", "-")) == round((0.3645 - value) / error / 2**0.5, 1)
     assert "give −0.008" in lab.text()
     lab.page.get_by_role("link", name="Open these settings").nth(5).click()

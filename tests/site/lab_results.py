@@ -7,8 +7,8 @@ from ui.backprop.training.settings import SETTINGS as TRAINING
 from ui.backprop.training.setup import Setup
 from ui.dynamics.fields import DYNAMICS
 from ui.labs.backprop.settings import SETTINGS as BACKPROP
-from ui.recurrent.experiment import Experiment as Ensemble
-from ui.recurrent.fields import ENSEMBLE, network_of
+from ui.labs.ensemble.settings import SETTINGS as ENSEMBLE
+from ui.labs.ensemble.settings import experiment_of, network_of
 from ui.selection.experiment import Experiment, path_job, study_job
 from ui.selection.fields import BIC, IDENTIFIABILITY, penalty_of
 
@@ -22,7 +22,7 @@ def values_of(page, query):
 
 
 def sample(values):
-    return Ensemble.of(values).run()
+    return experiment_of(values).sample()
 
 
 def theory(values):

@@ -8,7 +8,7 @@ from scipy import stats
 
 import core
 from tests.site import lab_results as lab
-from ui.recurrent.fields import network_of
+from ui.labs.ensemble.settings import network_of
 from ui.site.lessons import library
 
 LESSONS = library.built_in()

@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 
 import core
+from core.plots.published import table_samples
 from core.recurrent.published import PRINTED
-from ui.recurrent import published
+from ui.labs.published.tasks import Recompute
 
 
 @pytest.mark.parametrize("link", ["/published", "/published?present=1"])
@@ -27,6 +28,6 @@ def test_the_download_holds_each_tables_sample_once(visit):
 
 
 def test_the_download_simulates_nothing_in_the_server(monkeypatch):
-    first = next(published.recompute_job(0))
+    first = next(Recompute(0).run())
     monkeypatch.delattr(core, "simulate")
-    assert published.samples_table([first]).u.tolist() == first.sample.u.ravel().tolist()
+    assert table_samples([first]).u.tolist() == first.sample.u.ravel().tolist()

@@ -8,7 +8,8 @@ from core.limits import SEED
 from core.recurrent.dynamics import limits
 from ui.kit.fields import Number, Slider
 from ui.kit.settings import Settings
-from ui.recurrent.fields import ENSEMBLE, NETWORK_FIELDS
+from ui.labs.ensemble.settings import NETWORK_FIELDS
+from ui.labs.ensemble.settings import SETTINGS as ENSEMBLE
 
 _TEXTBOOK_SEED = 1  # a network that spends a wide range of gains in each regime
 

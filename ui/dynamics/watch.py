@@ -16,7 +16,7 @@ from core.recurrent.dynamics.orbit import second_half
 from ui import jobs
 from ui.dynamics.fields import without_gain
 from ui.jobs import calculate
-from ui.recurrent.fields import network_of
+from ui.labs.ensemble.settings import network_of
 
 GLANCE_STEPS = 1000
 LIVE_NEURONS = 128  # a glance at more would keep other visitors waiting

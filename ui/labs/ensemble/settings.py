@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
 from core import RandomNetwork
-from core.limits import SEED
+from core.limits import SEED, InputError
 from core.recurrent import limits
+from core.recurrent.dynamics.limits import PAGE_T_M as DYNAMICS_T_M
+from core.recurrent.experiment import Experiment
 from core.recurrent.published import PRINTED_NETWORKS
-from ui.kit.fields import Field, Number, Slider, Toggle
-from ui.kit.settings import Settings
+from ui.kit.fields import Field, Number, Slider, Text, Toggle
+from ui.kit.settings import Settings, Values
 
 _DEFAULT, _ALLOWED = RandomNetwork(), limits.NETWORK
 _SIZES = (2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 3000, 5000, 10_000)
@@ -28,10 +31,10 @@ NETWORK_FIELDS: dict[str, Field] = {
 
 POOLED_NETWORKS = 300  # as precise as the published tables, or better
 
-ENSEMBLE = Settings(
-    "ensemble",
+EXPERIMENT = Settings(
+    "experiment",
     **NETWORK_FIELDS,
-    t_m=Slider("Measurement time t_m", 20, limits.PAGE_T_M, track=(1, 100)),
+    t_m=Slider("Measurement time t_m", 20, limits.PAGE_T_M, track=(0, 100)),
     pooled=Toggle(
         "Pool all neurons (off: published protocol)",
         True,
@@ -43,10 +46,32 @@ ENSEMBLE = Settings(
 )
 
 
+def _read_pin(text: str) -> Values | None:
+    values, notices = EXPERIMENT.read_link(dict(parse_qsl(text)))
+    if notices or (text and "=" not in text):
+        raise InputError("it must hold settings of this page, as in pin=g%3D6")
+    return values if text else None
+
+
+def _write_pin(values: Values | None) -> str:
+    """With the gain always, since the defaults alone would be an empty text."""
+    query = values and EXPERIMENT.as_query({"g": values["g"]}) | EXPERIMENT.write_link(values)
+    return urlencode(query or {})
+
+
+SETTINGS = Settings("ensemble", **EXPERIMENT.fields, pin=Text("Pin", None, _read_pin, _write_pin))
+
+
 def network_of(values: Mapping[str, Any]) -> RandomNetwork:
     return RandomNetwork(**{name: values[name] for name in NETWORK_FIELDS})
 
 
+def experiment_of(values: Mapping[str, Any]) -> Experiment:
+    run = (values[name] for name in ("t_m", "networks", "pooled", "seed"))
+    return Experiment(network_of(values), *run)
+
+
 def shared_query(values: Mapping[str, Any]) -> dict[str, str]:
     """The settings that a link carries between the ensemble and dynamics pages."""
-    return ENSEMBLE.as_query({name: values[name] for name in (*NETWORK_FIELDS, "t_m")})
+    names = (*NETWORK_FIELDS, "t_m") if values["t_m"] in DYNAMICS_T_M else NETWORK_FIELDS
+    return SETTINGS.as_query({name: values[name] for name in names})

@@ -1,0 +1,145 @@
+"""The panels of the ensemble page."""
+
+from functools import lru_cache, partial
+
+import pandas as pd
+import streamlit as st
+
+import core
+from core.plots import ensemble as plots
+from core.recurrent.experiment import Experiment
+from core.recurrent.summary import Summary, u_reach
+from ui.compute.task import Answer
+from ui.kit import address
+from ui.kit.board import board
+from ui.kit.compute import compute, so_far
+from ui.kit.panels import main_panel, panel
+from ui.labs.ensemble.settings import EXPERIMENT, SETTINGS, experiment_of, shared_query
+from ui.labs.ensemble.tasks import sweeps_of
+from ui.site import layout, navigation
+
+MOST_ROWS_TO_DOWNLOAD = 100_000
+_mean_field = lru_cache(maxsize=256)(core.mean_field)  # each position of a drag asks for its start
+
+
+@main_panel
+def lab() -> None:
+    controls, picture = layout.controls_and_picture()
+    with controls:
+        SETTINGS.controls(
+            *("g", "theta_bar", "sigma_j", "t_m"),
+            folded=("sigma_theta", "j_bar", "n_neurons", "networks", "seed", "pooled"),
+        )
+    with picture:
+        SETTINGS.follow_drags(_draw)
+        _offer_more_networks()
+    with controls:
+        _pin_button()
+        if not address.presenting():
+            query = shared_query(SETTINGS.values)
+            navigation.link("dynamics", "One network at these settings", query)
+
+
+def _draw() -> None:
+    experiment, pin = experiment_of(SETTINGS.values), SETTINGS["pin"]
+    answer = _simulate(experiment)
+    pinned = _simulate(experiment_of(pin)).last if pin else None
+    if (now := answer.last) is None:
+        return board("ensemble", status=answer.status("Simulating"))
+    at_rest = experiment_of(SETTINGS.at_rest)
+    reach = u_reach(_mean_field(at_rest.net, at_rest.t_m) if SETTINGS.dragging else now.law)
+    read = "all of them read" if experiment.pooled else "one read in each"
+    note = f"{now.networks:,} networks of {experiment.net.n_neurons:,} neurons, {read}."
+    board(
+        "ensemble",
+        plots.u_histogram(now, reach, pinned),
+        plots.transfer_function(now, reach, pinned),
+        plots.x_histogram(now, pinned),
+        plots.moment_table(now, pinned),
+        plots.kurtosis_scale(now, pinned, f"{note} Pinned: {_pin_name()}." if pin else note),
+        status=answer.status("Simulating"),
+    )
+
+
+def _simulate(experiment: Experiment) -> Answer[Summary]:
+    experiment.check_size()
+    return compute(experiment)
+
+
+def _pin_name() -> str:
+    before, now = EXPERIMENT.as_query(SETTINGS["pin"]), EXPERIMENT.as_query(SETTINGS.values)
+    changed = [
+        f"{EXPERIMENT.fields[name].label} = {before[name]}"
+        for name in before
+        if before[name] != now[name]
+    ]
+    return ", ".join(changed) or "these same settings"
+
+
+def _pin_button() -> None:
+    if not address.offers(*SETTINGS.fields):
+        return
+    shown, pinned = so_far(experiment_of(SETTINGS.values)), bool(SETTINGS["pin"])
+    st.button(
+        "Unpin" if pinned else "Pin for comparison",
+        key="pin",
+        icon=":material/keep:",
+        on_click=_toggle_pin,
+        disabled=not (pinned or shown.done),
+    )
+
+
+def _toggle_pin() -> None:
+    now = {name: SETTINGS[name] for name in EXPERIMENT.fields}
+    SETTINGS.update(pin=None if SETTINGS["pin"] else now)
+
+
+def _offer_more_networks() -> None:
+    experiment = experiment_of(SETTINGS.values)
+    shown, more = so_far(experiment), experiment.more_networks()
+    if not (shown.done and shown.last and shown.last.no_error_reason):
+        return
+    if more < 1.5 * experiment.networks:
+        st.caption("More networks would be too many for a shared server: Python can run them.")
+    elif address.offers("networks"):
+        st.button(f"Try {more:,} networks", on_click=partial(SETTINGS.update, networks=more))
+
+
+@panel
+def take_away() -> None:
+    experiment = experiment_of(SETTINGS.values)
+    layout.reproduce(
+        f"net = core.{experiment.net!r}\n"
+        f"sample = core.simulate(net, t_m={experiment.t_m}, networks={experiment.networks}, "
+        f"pooled={experiment.pooled}, seed={experiment.seed})\n"
+        "print(sample.moments())\n"
+        f"print(core.mean_field(net, t_m={experiment.t_m}).moments())"
+    )
+    part = experiment.first_networks(MOST_ROWS_TO_DOWNLOAD)
+    part.check_size()
+    what = "the sample" if part == experiment else f"the first {part.networks:,} networks"
+    layout.download_csv(f"Download {what} as CSV", "sample.csv", partial(_rows, part))
+
+
+def _rows(experiment: Experiment) -> pd.DataFrame:
+    return plots.sample_rows(experiment.sample())
+
+
+@panel
+def sweeps() -> None:
+    st.header("The moments against time, gain and threshold", anchor=False)
+    experiment = experiment_of(SETTINGS.values)
+    experiment.check_size()
+    answers = {sweep: compute(sweep) for sweep in sweeps_of(experiment)}
+    st.caption(
+        f"Points: simulation of {next(iter(answers)).experiment.networks:,} networks, ± one "
+        "standard error. A hollow point has no error, because rare networks decide it. "
+        "Orange lines: mean field. Dotted line: the current setting."
+    )
+    charts = [
+        draw(sweep.parameter, sweep.places, answer.items, SETTINGS[sweep.parameter])
+        for draw in (plots.moments_against, plots.shape_against)
+        for sweep, answer in answers.items()
+    ]
+    status = max(answer.status("Simulating") for answer in answers.values())
+    board("sweeps", *charts if any(each.items for each in answers.values()) else [], status=status)

@@ -1,0 +1,1 @@
+"""A picture of each lab, for the home page."""

@@ -1,1 +1,0 @@
-"""Controls and figures of the recurrent lab."""
