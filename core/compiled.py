@@ -32,8 +32,12 @@ def kernel(function: Function) -> Function:
 
     Sums may be reordered, which lets them use vector instructions. NaN and infinity behave as in
     NumPy, and so does a division by zero. Indices are not checked.
+
+    Each caller takes in its own copy. Otherwise the copy that runs, and so the order of its sums,
+    would depend on whether the process had compiled it or read it from disk.
     """
-    return _compile(function, fastmath={"contract", "reassoc", "arcp", "nsz"}, _nrt=True)
+    reorder = {"contract", "reassoc", "arcp", "nsz"}
+    return _compile(function, fastmath=reorder, _nrt=True, forceinline=True)
 
 
 def in_place(function: Function) -> Function:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from .backprop import MLP, backprop_step, train
 from .backprop.descent import epoch_order
 from .recurrent import RandomNetwork, run_network
+from .selection import TEACHERS, draw_sample, select_hidden_units
 
 
 def compile_kernels() -> None:
@@ -23,7 +24,12 @@ def _dynamics() -> None:
     run_network(RandomNetwork(n_neurons=2), steps=200)
 
 
+def _selection() -> None:
+    select_hidden_units(*draw_sample(TEACHERS["one-step"], 200), max_units=2)
+
+
 _LABS: list[Callable[[], None]] = [
     _backpropagation,
     _dynamics,
+    _selection,
 ]

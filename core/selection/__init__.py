@@ -1,6 +1,6 @@
 """Choosing the number of hidden units by penalised maximum likelihood."""
 
-from .choice import Selection, select_along, select_hidden_units
+from .choice import Selection, select_along, select_hidden_units, select_in_steps
 from .criteria import PENALTIES, Penalty
 from .hypotheses import check_hypotheses, check_penalty, minimal_form, penalty_clauses
 from .identifiability import likelihood_gain, melting_network, ratio_table, split_network
@@ -28,6 +28,7 @@ __all__ = [
     "ratio_table",
     "select_along",
     "select_hidden_units",
+    "select_in_steps",
     "split_network",
     "study_batches",
 ]

@@ -1,8 +1,10 @@
 """Choosing the number of hidden units for one sample."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,13 +13,12 @@ from numpy.typing import ArrayLike
 from ..arrays import Array
 from ..coding import Coding
 from ..limits import InputError, Range
-from . import limits
 from .checks import increasing_sizes, regression_data
 from .criteria import PenaltyLike, penalty_values
-from .estimator import Estimator, Fits
+from .estimator import Estimator, Fits, finish
 from .model import Regressor, parameter_count
 from .scaling import as_regressor
-from .space import Space
+from .space import nested_spaces
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,10 +30,14 @@ class Selection:
     sigma: float | None
     penalty: PenaltyLike
     fits: dict[int, Regressor] = field(repr=False)  # by k, canonical, in the data's units
+    bound: float = field(repr=False)  # with eta, the compact set that holds them
+    eta: float = field(repr=False)
     rss: Array = field(repr=False)  # this and the other arrays follow the order of `fits`
     log_likelihood: Array = field(repr=False)
     converged: Array = field(repr=False)
     at_bound: Array = field(repr=False)
+    agreed: Array = field(repr=False)  # how many of the independent `searches` reached the fit
+    searches: Array = field(repr=False)
     penalties: Array = field(init=False, repr=False)
     k_hat: int = field(init=False)
 
@@ -62,6 +67,8 @@ class Selection:
             "score": self.scores,
             "converged": self.converged,
             "at_bound": self.at_bound,
+            "agreed": self.agreed,
+            "searches": self.searches,
         }
         return pd.DataFrame(columns, index=pd.Index(units, name="k"))
 
@@ -72,6 +79,8 @@ class Selection:
 
     def with_coding(self, coding: Coding | None) -> "Selection":
         """The same fits, taking a table's columns by name as `coding` says."""
+        if coding is None and self.model.coding is None:
+            return self
         return replace(self, fits={k: replace(fit, coding=coding) for k, fit in self.fits.items()})
 
     def rescored(self, penalty: PenaltyLike) -> "Selection":
@@ -89,26 +98,26 @@ def select_hidden_units(
     *,
     penalty: PenaltyLike = "BIC",
     activation: str = "tanh",
-    bound: float = limits.DEFAULT_BOUND,
-    eta: float = limits.DEFAULT_ETA,
+    bound: float | None = None,
+    eta: float | None = None,
 ) -> Selection:
     """Fit each k by maximum likelihood, and choose the one with the best penalised score.
 
     `x` is (n, d). If its columns have names, the networks take those of any table by name.
     `sigma` is the noise's standard deviation in y's units, or None to estimate it.
-    `bound` and `eta` define the compact set, on standardised x and y.
+    `bound` and `eta` define the compact set, on standardised x and y. With no `bound`, the set
+    grows until it no longer decides the choice.
     """
-    selections = select_along(
-        x, y, None, min_units, max_units, sigma, seed,
+    steps = select_in_steps(
+        x, y, min_units, max_units, sigma, seed,
         penalty=penalty, activation=activation, bound=bound, eta=eta,
     )  # fmt: skip
-    return next(selections)
+    return finish(steps)
 
 
-def select_along(
+def select_in_steps(
     x: ArrayLike,
     y: ArrayLike,
-    sizes: Iterable[int] | None,
     min_units: int = 1,
     max_units: int = 6,
     sigma: float | None = None,
@@ -116,49 +125,65 @@ def select_along(
     *,
     penalty: PenaltyLike = "BIC",
     activation: str = "tanh",
-    bound: float = limits.DEFAULT_BOUND,
-    eta: float = limits.DEFAULT_ETA,
-) -> Iterator[Selection]:
-    """Yield the selection on the first n rows for each n in `sizes`, smallest first.
+    bound: float | None = None,
+    eta: float | None = None,
+) -> Generator[None, None, Selection]:
+    """`select_hidden_units` as a generator, which pauses often and returns the selection.
 
-    Each search starts from the fits before it, so a result depends on the smaller sizes listed
-    and not on the larger. None stands for the whole sample alone.
+    Bad input is refused at the call, before the first step.
     """
     coding = Coding.of_numbers(x, y)
     x, y = regression_data(x, y)
-    sizes = (len(y),) if sizes is None else increasing_sizes(sizes)
-    if sizes[-1] > len(y):
-        raise InputError(f"sizes must be at most the {len(y):,} rows of x, not {sizes[-1]:,}.")
-    used = _varies(x[: sizes[0]])
-    where = f" over the first {sizes[0]} rows" if sizes[0] < len(y) else ""
-    if not _varies(y[: sizes[0]]):
-        raise InputError(f"y is constant{where}, so there is nothing to explain.")
+    columns = np.ascontiguousarray(x.T)
+    used = _varies(columns)
+    if not _varies(y):
+        raise InputError(f"y is constant over its {len(y):,} rows, so there is nothing to explain.")
     if not used.any():
-        raise InputError(f"Every column of x is constant{where}, so none can explain y.")
-    if (used != _varies(x[: sizes[-1]])).any():
-        raise InputError(f"A column of x is constant{where} only: start sizes from a larger n.")
-    space = Space(int(used.sum()), activation, bound, eta)
-    estimator = Estimator(space, min_units, max_units, sigma, seed)
-    estimator.check_rows(sizes[0])
-    penalty_values(penalty, sizes[0], estimator.units(sizes[0]), space.d, sigma is not None)
-    path = estimator.fit_along(np.ascontiguousarray(x.T[used])[None], y[None], sizes)
-    return (_selection(fits, estimator, used, penalty).with_coding(coding) for fits in path)
+        raise InputError(f"Every column of x is constant over its {len(y):,} rows.")
+    spaces = nested_spaces(int(used.sum()), activation, bound, eta)
+    estimator = Estimator(spaces, min_units, max_units, sigma, seed)
+    estimator.check_rows(len(y))
+    penalty_values(penalty, len(y), estimator.units(len(y)), estimator.d, sigma is not None)
+
+    def steps() -> Generator[None, None, Selection]:
+        fits = yield from estimator.fit(columns if used.all() else columns[used], y)
+        return _selection(fits, sigma, used, penalty).with_coding(coding)
+
+    return steps()
+
+
+def select_along(
+    x: ArrayLike, y: ArrayLike, sizes: Iterable[int] | None, *arguments: Any, **options: Any
+) -> Iterator[Selection]:
+    """Yield `select_hidden_units` on the first n rows, for each n in `sizes`, smallest first.
+
+    None stands for the whole sample alone.
+    """
+    coding = Coding.of_numbers(x, y)
+    inputs, target = regression_data(x, y)
+    sizes = (len(target),) if sizes is None else increasing_sizes(sizes)
+    if sizes[-1] > len(target):
+        raise InputError(f"sizes must be at most the {len(target):,} rows of x, not {sizes[-1]:,}.")
+    searches = (select_in_steps(inputs[:n], target[:n], *arguments, **options) for n in sizes)
+    first = next(searches)  # so that bad input is refused at the call
+    return (finish(steps).with_coding(coding) for steps in chain([first], searches))
 
 
 def _varies(values: Array) -> Array:
-    """Whether each column varies by more than rounding."""
-    size = np.abs(values).max(axis=0)
-    return np.asarray(np.ptp(values, axis=0) > np.maximum(4 * np.spacing(size), 1e-90))
+    """Whether each line varies by more than rounding."""
+    low, high = values.min(axis=-1), values.max(axis=-1)
+    return np.asarray(high - low > np.maximum(4 * np.spacing(np.maximum(high, -low)), 1e-90))
 
 
-def _selection(fits: Fits, estimator: Estimator, used: Array, penalty: PenaltyLike) -> Selection:
-    space, scaling = estimator.space, fits.scaling[0]
+def _selection(fits: Fits, sigma: float | None, used: Array, penalty: PenaltyLike) -> Selection:
+    space, scaling = fits.space, fits.scaling
     models = {}
-    for k, theta in zip(fits.units, fits.thetas, strict=True):
-        found = as_regressor(scaling.to_data_units(theta[0]), used, space.activation)
+    for k, theta in fits.thetas.items():
+        found = as_regressor(scaling.to_data_units(theta), used, space.activation)
         canonical = found.canonical()
         # Turning logistic units over moves β, and must not carry it out of the set.
-        moved = theta[0, 0] + (canonical.beta - found.beta) / scaling.y_scale
+        moved = theta[0] + (canonical.beta - found.beta) / scaling.y_scale
         models[k] = canonical if abs(moved) <= space.bound * (1 + 1e-9) else found
-    columns = (fits.rss[0], fits.log_likelihood[0], fits.converged[0], fits.at_bound[0])
-    return Selection(fits.n, space.d, estimator.sigma, penalty, models, *columns)
+    return Selection(
+        fits.n, space.d, sigma, penalty, models, space.bound, space.eta, **fits.columns._asdict()
+    )

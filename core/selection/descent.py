@@ -1,171 +1,230 @@
-"""Least squares within the compact set, from many starting points at once.
+"""Least squares within the compact set, by the Levenberg–Marquardt method.
 
-The method is Levenberg–Marquardt. With Jacobian J, residual r and damping λ, a step solves
-(JᵀJ + λ n I) δ = Jᵀr over the parameters not held at a bound, and is projected into the set.
-β and a, which enter linearly, are then refitted to the moved units; that follows the curved
-valleys of an oversized network in far fewer steps. λ follows the ratio of the actual fall in RSS
-to the predicted one (Nielsen's rule).
+With Jacobian J, residual r and damping λ, a step δ solves
+
+    (JᵀJ + λ n I) δ = Jᵀr
+
+among the steps that stay in the set. β and a, which enter linearly, are then refitted to the
+moved units; that follows the curved valleys of an oversized network in far fewer steps. λ follows
+the ratio ρ of the actual fall in RSS to the promised one (Nielsen's rule).
 """
 
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Generator
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
-from . import limits
-from .problem import Problem, diagonal
-from .space import Space, split, weight_norms
+from ..compiled import in_place, kernel
+from .algebra import dot, factorise, solve_lower, solve_upper
+from .problem import Problem, fill_gram, grain, workspace
 
-RIGID = 1e30  # on the diagonal, holds a parameter still
-GRACE = 2  # steps before a start can be judged
+GRACE = 3  # steps before a start's pace is judged
+LEAST_DAMPING = 1e-13  # below this, rounding would decide the step
+WALLS = 4  # that one step may slide along
+TOUCH = 1e-9  # the relative distance at which a parameter is against a wall
+WORK_PER_PAUSE = 10**10  # steps × rows × D²: about a tenth of a second
+
+# How far one start has come.
+_PROGRESS = np.dtype(
+    [("rss", float), ("damping", float), ("steps", int), ("done", bool), ("converged", bool)],
+    align=True,
+)
 
 
-class Minima(NamedTuple):
-    """The best point reached for each sample."""
+class Effort(NamedTuple):
+    """A descent has converged once a step promises less than `tolerance` in log-likelihood."""
 
+    damping: float  # the first λ
+    steps: int
+    tolerance: float
+
+
+class Fit(NamedTuple):
     theta: Array
-    rss: Array
-    converged: Array
+    rss: float
+    converged: bool
 
 
-def noise_variance(problem: Problem, rss: Array) -> Array:
-    """An estimate of σ², which turns a change in RSS into one in log-likelihood."""
-    return rss / problem.rows + limits.SMALLEST_VARIANCE
+def race(
+    problem: Problem, starts: Array, effort: Effort, to_beat: float = np.inf
+) -> Generator[None, None, Fit]:
+    """Move each row of `starts` downhill, and return the best. Long work pauses at a yield.
 
-
-def descend(
-    problem: Problem,
-    samples: Array,
-    starts: Array,
-    damping: Array | float,
-    *,
-    steps: int,
-    tolerance: float,
-    to_beat: Array | float = np.inf,
-) -> Minima:
-    """Race `starts` (len(samples), S, D) on their samples, and return each sample's winner.
-
-    A start stops once a step promises less than `tolerance` in log-likelihood, or when at its
-    present pace it would not pass its sample's leader, or the RSS `to_beat`, in the steps left.
+    A start is dropped when, at its present pace, it would pass neither the leader nor the RSS
+    `to_beat` in the steps left.
     """
-    space, (count, width, size) = problem.space, starts.shape
-    live = np.arange(count * width)
-    owner, damping = samples.repeat(width), (np.ones((count, width)) * damping).ravel()
-    theta = space.project(starts).reshape(-1, size)
-    gram = _refit_linear(problem, theta, owner)
-    final, final_rss, converged = theta.copy(), gram[:, -1, -1].copy(), np.zeros(len(live), bool)
-    rss, least_damping = final_rss.copy(), 1e-13 if problem.precise else 1e-7
-    for index in range(steps):
-        step, promised, damped = _step(problem, theta, gram, damping)
-        trial = space.project(theta + step)
-        trial_gram = _refit_linear(problem, trial, owner)
-        gain = rss - trial_gram[:, -1, -1]
-        quality = np.minimum(np.maximum(gain, 0) / (promised + 1e-100), 1)
-        change = np.maximum(0.2, 1 - (2 * quality - 1) ** 3)
-        if len(failed := (gain <= 0).nonzero()[0]):
-            trial[failed], trial_gram[failed] = theta[failed], gram[failed]
-            change[failed], gain[failed] = 4, 0.3 * promised[failed]  # what a retry may gain
-        theta, gram, rss = trial, trial_gram, trial_gram[:, -1, -1]
-        final[live], final_rss[live] = theta, rss
-        damping = np.maximum(damping * change, least_damping)
-
-        done = promised < 2 * tolerance * noise_variance(problem, rss)
-        if np.count_nonzero(done):
-            # A short step shows convergence only if it is not the damping that keeps it short.
-            done &= (quality < 0.5) | (5 * damped <= promised) | (damping == least_damping)
-            converged[live] = done
-        if width > 1 and index >= GRACE:
-            leader = np.minimum(to_beat, final_rss.reshape(count, width).min(axis=1))
-            done |= rss - (steps - index) * gain > leader[live // width]
-        if np.count_nonzero(done):
-            if not len(on := (~done).nonzero()[0]):
-                break
-            live, owner, damping, rss = live[on], owner[on], damping[on], rss[on]
-            theta, gram = theta[on], gram[on]
-    winners = final_rss.reshape(count, width).argmin(axis=1) + width * np.arange(count)
-    return Minima(final[winners], final_rss[winners], converged[winners])
+    progress = np.array([(np.inf, effort.damping, 0, False, False)] * len(starts), _PROGRESS)
+    steps_per_pause = max(8, WORK_PER_PAUSE // (problem.rows * starts.shape[1] ** 2))
+    winner = -1
+    while winner < 0:
+        winner = _advance(problem, starts, progress, effort, to_beat, steps_per_pause)
+        yield
+    rss, *_, converged = progress.item(winner)
+    return Fit(starts[winner], rss, bool(converged))
 
 
-@cache
-def _amplitudes(k: int, d: int) -> Array:
-    """For each of the units' parameters in θ, where its a_i is."""
-    return np.hstack([np.arange(k + 1), np.arange(1, k + 1).repeat(d + 1)])
+@kernel
+def _advance(
+    problem: Problem, starts: Array, progress: Array, effort: Effort, to_beat: float, steps: int
+) -> int:
+    """Take up to `steps` more steps. Return the winner, or −1 if the race is not over."""
+    winner = 0
+    for index in range(len(starts)):
+        start = progress[index]
+        if not start.done and steps > 0:
+            steps -= _descend(problem, starts[index], start, effort, to_beat, steps)
+        if not start.done:
+            return -1
+        if start.rss < progress[winner].rss:
+            winner = index
+        to_beat = min(to_beat, start.rss)
+    return winner
 
 
-def _solve(matrices: Array, vectors: Array) -> Array:
-    return np.asarray(np.linalg.solve(matrices, vectors[..., None])[..., 0])
+@kernel
+def _descend(
+    problem: Problem, theta: Array, start: Any, effort: Effort, to_beat: float, steps: int
+) -> int:
+    """Move θ by up to `steps` steps, keeping its progress in `start`. Return how many it took."""
+    size, z = len(theta), workspace(problem, len(theta) + 1)
+    gram, trial_gram = np.empty((len(z), len(z))), np.empty((len(z), len(z)))
+    scratch = np.zeros((len(z) + WALLS + 3, len(z)))
+    trial, step, taken = np.empty(size), np.empty(size), 0
+    start.rss = _settle(problem, theta, z, gram, step, scratch)
+    while taken < steps and not start.done:
+        ridge = start.damping * problem.n
+        promised = _step(problem, theta, ridge, gram, step, scratch)
+        damped = ridge * dot(step, step)  # the damping's share of that
+        for p in range(size):
+            trial[p] = theta[p] + step[p]
+        fall = start.rss - _settle(problem, trial, z, trial_gram, step, scratch)
+        if fall > 0:
+            for p in range(size):
+                theta[p] = trial[p]
+            gram, trial_gram, start.rss = trial_gram, gram, trial_gram[size, size]
+            rho = min(fall / promised, 1.0)
+            start.damping = max(start.damping * max(0.2, 1 - (2 * rho - 1) ** 3), LEAST_DAMPING)
+        else:
+            rho, fall = 0.0, 0.3 * promised  # what a shorter step may gain
+            start.damping *= 4
+        taken, start.steps = taken + 1, start.steps + 1
+
+        # A short step shows convergence only if it is not the damping that keeps it short.
+        held_back = rho >= 0.5 and 5 * damped > promised
+        is_short = promised < effort.tolerance * grain(problem, start.rss)
+        start.converged = is_short and (start.damping == LEAST_DAMPING or not held_back)
+        steps_left = effort.steps - start.steps
+        hopeless = start.steps >= GRACE and start.rss - steps_left * fall > to_beat
+        start.done = start.converged or hopeless or steps_left == 0
+    return taken
 
 
-def _step(problem: Problem, theta: Array, gram: Array, damping: Array) -> tuple[Array, ...]:
-    """The step δ, the fall in RSS that it promises, and the damping's share λ n ‖δ‖² of that."""
-    space = problem.space
-    k = theta.shape[1] // (space.d + 2)
-    # The Gram matrix leaves out each unit's factor a_i, so the unknowns are δ times that factor.
-    factor = theta.take(_amplitudes(k, space.d), axis=1) + 1e-20
-    factor[:, : k + 1] = 1
-    pull, ridge = gram[:, -1, :-1], damping * gram[:, 0, 0]
-    held = theta * np.sign(pull * factor) >= space.bound * (1 - 1e-9)
-    matrix = gram[:, :-1, :-1].copy()
-    # The relative term keeps the matrix regular where a wild input makes the ridge vanish.
-    entries = diagonal(matrix)
-    entries += np.where(held, RIGID, ridge[:, None] / factor**2 + 1e-14 * entries)
-    step = _solve(matrix, pull) / factor
-    force, rows = pull, np.arange(len(theta))
-    # Projection alone spoils a step that leaves the set. So tie it to the first boundary it
-    # meets and solve again, for the other parameters to make up the difference. That pays only
-    # for the last digits.
-    for _ in range(2 if problem.precise else 0):
-        rows = rows[_leaves(space, theta[rows] + step[rows])]
-        if not len(rows):
+@in_place
+def _settle(
+    problem: Problem, theta: Array, z: Array, gram: Array, step: Array, scratch: Array
+) -> float:
+    """Move θ into the set and refit β and a. Return its RSS, with its normal equations in `gram`.
+
+    The residual is linear in β and a, so the equations follow them with no pass over the rows.
+    """
+    size, d = len(theta), problem.blocks.shape[1] - 2
+    k, pull, ridge = size // (d + 2), gram[size], LEAST_DAMPING * problem.n
+    _project(problem, theta)
+    fill_gram(problem, theta, z, gram)
+    _step(problem, theta, ridge, gram, step[: k + 1], scratch)
+    for i in range(k + 1):
+        change = min(max(theta[i] + step[i], -problem.bound), problem.bound) - theta[i]
+        theta[i] += change
+        # The ridge outweighs the rounding in this update, which must never flatter a point.
+        pull[size] += change * (change * (gram[i, i] + ridge) - 2 * pull[i])
+        for p in range(size):
+            pull[p] -= change * gram[max(p, i), min(p, i)]
+    for i in range(k):  # put in the factors a_i that `linearise` left out
+        for p in range(k + 1 + i * (d + 1), k + 1 + (i + 1) * (d + 1)):
+            for q in range(p + 1):
+                gram[p, q] *= theta[1 + i]
+            for q in range(p, size + 1):
+                gram[q, p] *= theta[1 + i]
+    pull[size] = abs(pull[size])
+    return float(pull[size])
+
+
+@in_place
+def _step(
+    problem: Problem, theta: Array, ridge: float, gram: Array, step: Array, scratch: Array
+) -> float:
+    """Fill in the step δ of the first len(step) parameters. Return the fall in RSS it promises.
+
+    With L Lᵀ = JᵀJ + ridge · I and u = Lᵀδ, the best step is u = L⁻¹Jᵀr. If it crosses a wall
+    of the set, the best step that ends on that wall is the nearest u that does.
+    """
+    size, pull, lower, normals = len(step), gram[len(theta)], scratch, scratch[len(gram) :]
+    ridges, best, shift = scratch[-1, :size], scratch[-2, :size], scratch[-3, :size]
+    for p in range(size):
+        held = theta[p] * np.sign(pull[p]) >= problem.bound * (1 - TOUCH)
+        ridges[p], best[p], shift[p] = np.inf if held else ridge, pull[p], 0
+    factorise(gram, ridges, size, lower)
+    solve_lower(lower, size, best)
+    for wall in range(WALLS + 1):
+        for p in range(size):
+            step[p] = best[p] + shift[p]
+        solve_upper(lower, size, step)
+        if wall == WALLS:
             break
-        normal, distance = _first_boundary(space, theta[rows], step[rows])
-        normal /= factor[rows]
-        spring = normal * (1e5 * gram[rows, 0, :1] / np.vecdot(normal, normal)[:, None])
-        force = force.copy()
-        matrix[rows] += spring[:, :, None] * normal[:, None]
-        force[rows] += spring * distance[:, None]
-        step[rows] = _solve(matrix[rows], force[rows]) / factor[rows]
-    damped = ridge * np.vecdot(step, step)
-    return step, np.abs(np.vecdot(step * factor, pull)) + damped, damped
+        normal = normals[wall, :size]
+        excess = _first_wall(problem, theta, step, normal)
+        if not excess:
+            break
+        solve_lower(lower, size, normal)
+        for met in range(wall):  # stay on the walls already met
+            earlier = normals[met, :size]
+            share = dot(normal, earlier) / dot(earlier, earlier)
+            for p in range(size):
+                normal[p] -= share * earlier[p]
+        length = dot(normal, normal)
+        if not length > 0:
+            break
+        for p in range(size):
+            shift[p] -= normal[p] * excess / length
+    return abs(dot(best, best) - dot(shift, shift)) + ridge * dot(step, step)
 
 
-def _leaves(space: Space, theta: Array) -> Array:
-    short = weight_norms(split(theta, space.d)[1]) < space.eta * (1 - 1e-3)
-    return np.asarray((np.abs(theta) > space.bound * (1 + 1e-5)).any(axis=1) | short.any(axis=1))
+@in_place
+def _first_wall(problem: Problem, theta: Array, step: Array, normal: Array) -> float:
+    """How far θ + step lies past the first wall on its way, or 0. Fills in the wall's `normal`."""
+    first, share, excess = 0, np.inf, 0.0
+    for p in range(len(step)):
+        normal[p] = 0
+        past = abs(theta[p] + step[p]) - problem.bound
+        if past > problem.bound * TOUCH and 1 - past / abs(step[p]) < share:
+            first, share, excess = p, 1 - past / abs(step[p]), past
+    if excess:
+        normal[first] = np.sign(step[first])
+        return excess
+    d = problem.blocks.shape[1] - 2
+    for start in range(len(theta) // (d + 2) + 2, len(step), d + 1):  # each w_i
+        before = after = along = 0.0
+        for p in range(start, start + d):
+            before += theta[p] ** 2
+            after += (theta[p] + step[p]) ** 2
+            along += theta[p] * (theta[p] + step[p])
+        if after < problem.eta**2 * (1 - 1e-6):
+            for p in range(start, start + d):
+                normal[p] = -theta[p] / np.sqrt(before)
+            return float(problem.eta - along / np.sqrt(before))
+    return 0.0
 
 
-def _first_boundary(space: Space, theta: Array, step: Array) -> tuple[Array, Array]:
-    """The outward normal of the first boundary that each step meets, and the distance to it."""
-    rows, normal = np.arange(len(theta)), np.zeros(theta.shape)
-    room = space.bound * (1 + 1e-6) - np.sign(step) * theta
-    first = (np.abs(step) / room).argmax(axis=1)
-    normal[rows, first], distance = np.sign(step[rows, first]), room[rows, first]
-    norms = weight_norms(split(theta + step, space.d)[1])
-    for row in np.flatnonzero(norms.min(axis=1) < space.eta * (1 - 1e-3)):
-        unit = norms[row].argmin()
-        w = split(theta[row], space.d)[1][unit, 1:]
-        normal[row], distance[row] = 0, np.linalg.norm(w) - space.eta * (1 - 1e-6)
-        split(normal[row], space.d)[1][unit, 1:] = -w / np.linalg.norm(w)
-    return normal, distance
-
-
-def _refit_linear(problem: Problem, theta: Array, owner: Array) -> Array:
-    """Move β and a in `theta` towards their best values, and return its Gram matrix.
-
-    The residual is linear in them, so the last row is brought up to date without the data.
-    """
-    gram, bound = problem.gram(theta, owner), problem.space.bound
-    m = theta.shape[1] // (problem.space.d + 2) + 1
-    linear, pull = theta[:, :m], gram[:, -1, :m]
-    ridge = (1e-13 if problem.precise else 1e-6) * gram[:, 0, :1]
-    matrix = gram[:, :m, :m].copy()
-    diagonal(matrix)[:] += np.where(np.abs(linear) >= bound * (1 - 1e-9), RIGID, ridge)
-    step = _solve(matrix, pull)
-    room = bound + 1e-12 - np.sign(step) * linear
-    step /= np.maximum.reduce(np.abs(step) / room, axis=1, keepdims=True, initial=1)
-    linear += step
-    gram[:, -1] -= np.matvec(gram[:, :, :m], step)
-    # The ridge term outweighs the rounding in this update, which must never flatter a point.
-    gram[:, -1, -1] = np.abs(gram[:, -1, -1] - np.vecdot(pull - ridge * step, step))
-    return gram
+@in_place
+def _project(problem: Problem, theta: Array) -> None:
+    """Move θ into the set."""
+    for p in range(len(theta)):
+        theta[p] = min(max(theta[p], -problem.bound), problem.bound)
+    d = problem.blocks.shape[1] - 2
+    for start in range(len(theta) // (d + 2) + 2, len(theta), d + 1):
+        w = theta[start : start + d]
+        norm = np.sqrt(dot(w, w))
+        if norm < problem.eta:
+            for j in range(d):
+                w[j] = problem.eta * (w[j] / norm if norm > 0 else 1 / np.sqrt(d))

@@ -1,41 +1,58 @@
-"""Maximum likelihood for every k, along a stack of growing samples."""
+"""Maximum likelihood for every k, on one sample."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator
 from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from ..arrays import Array
 from ..limits import SEED, InputError
-from ..threads import serial_blas
 from . import limits
 from .criteria import log_likelihood
 from .model import parameter_count
-from .problem import Problem
+from .problem import condensed, problem_of
 from .scaling import Scaling
-from .search import maximise
+from .search import Referee, escaped, maximise
 from .space import Space
 
+Result = TypeVar("Result")
 
-@dataclass(frozen=True, eq=False)
-class Fits:
-    """The fits of R samples at one size. Arrays are (R, number of k), in the order of `units`."""
 
-    n: int
-    units: range
-    scaling: Scaling
-    thetas: tuple[Array, ...]  # each (R, D), in standardised units
+def finish(steps: Generator[None, None, Result]) -> Result:
+    """Run a generator to its end, and give what it returns."""
+    try:
+        while True:
+            next(steps)
+    except StopIteration as end:
+        result: Result = end.value
+        return result
+
+
+class Columns(NamedTuple):
+    """One value for each k."""
+
     rss: Array
     log_likelihood: Array
     converged: Array
     at_bound: Array
+    agreed: Array
+    searches: Array
+
+
+class Fits(NamedTuple):
+    n: int
+    space: Space
+    scaling: Scaling
+    thetas: dict[int, Array]  # by k, in standardised units
+    columns: Columns
 
 
 @dataclass(frozen=True)
 class Estimator:
     """All that the fitting knows besides the data. `sigma` is None when it is estimated."""
 
-    space: Space
+    spaces: tuple[Space, ...]  # a later one is used only if the one before decides the choice
     min_units: int
     max_units: int
     sigma: float | None
@@ -55,15 +72,19 @@ class Estimator:
         if self.sigma is not None:
             limits.SIGMA.check("sigma", self.sigma)
 
+    @property
+    def d(self) -> int:
+        return self.spaces[0].d
+
     def _rows_needed(self, k: int) -> int:
         """Two more than the parameters, σ included."""
-        return parameter_count(k, self.space.d) + (self.sigma is None) + 2
+        return parameter_count(k, self.d) + (self.sigma is None) + 2
 
     def check_rows(self, n: int) -> None:
         k = max(self.min_units, min(1, self.max_units))
         if n < self._rows_needed(k):
             raise InputError(
-                f"Too few rows: k = {k} with d = {self.space.d} needs at least "
+                f"Too few rows: k = {k} with d = {self.d} needs at least "
                 f"{self._rows_needed(k)}, and the sample has {n}."
             )
 
@@ -74,27 +95,31 @@ class Estimator:
             top -= 1
         return range(self.min_units, top + 1)
 
-    def fit_along(self, columns: Array, y: Array, sizes: Sequence[int]) -> Iterator[Fits]:
-        """Fit the first n rows of `columns` (R, d, rows) and `y` (R, rows), for each n in turn."""
-        earlier: list[Array] = []  # in the data's units, since the scaling moves with n
-        for n in sizes:
-            units, sample = self.units(n), (columns[..., :n], y[..., :n])
-            scaling = Scaling.of(*sample)
-            problem = Problem(self.space, *scaling.standardise(*sample))
-            starts = [scaling.to_standard_units(theta) for theta in earlier]
-            with serial_blas():
-                found = maximise(problem, units[-1], starts, (self.seed, n))
-            earlier = [scaling.to_data_units(fit.theta) for fit in found]
-            thetas, rss, converged = zip(*found[units.start :], strict=True)
-            y_scale = scaling.y_scale[:, None]
-            squares = np.column_stack(rss) * y_scale**2
-            yield Fits(
-                n,
-                units,
-                scaling,
-                thetas,
-                squares,
-                log_likelihood(squares, n, self.sigma, y_scale),
-                np.column_stack(converged),
-                np.column_stack([self.space.touches_boundary(theta) for theta in thetas]),
-            )
+    def fit(self, columns: Array, y: Array) -> Generator[None, None, Fits]:
+        """Fit each k to `columns` (d, n) and `y`, pausing after each short piece of work."""
+        n, units, scaling = len(y), self.units(len(y)), Scaling.of(columns, y)
+        sample = scaling.standardise(columns, y)
+        sigma = None if self.sigma is None else float(self.sigma / scaling.y_scale)
+        referee, rng = Referee(n, self.d, units, sigma), np.random.default_rng([self.seed, n])
+        least_variance = max(min(sigma or 0.0, 1.0) ** 2, limits.SMALLEST_VARIANCE)
+        space, widest = self.spaces[0], self.spaces[-1]
+        hints: list[Array] = []
+        while True:
+            problem = problem_of(space, *sample, least_variance)
+            found = yield from maximise(problem, condensed(problem, *sample), referee, hints, rng)
+            at_bound = [space.touches_boundary(fit.theta) for fit in found.fits]
+            if space is widest:
+                break
+            problem = problem._replace(bound=widest.bound, eta=float(widest.eta))
+            loose = yield from escaped(problem, found.fits, at_bound, referee)
+            if loose is None:
+                break
+            wider = self.spaces[self.spaces.index(space) + 1 :]
+            space = next((each for each in wider if not each.touches_boundary(loose)), widest)
+            hints = [loose if len(fit.theta) == len(loose) else fit.theta for fit in found.fits]
+        thetas, standard_rss, converged = zip(*found.fits[units.start :], strict=True)
+        rss = np.array(standard_rss) * scaling.y_scale**2
+        likelihood = log_likelihood(rss, n, self.sigma, scaling.y_scale)
+        rest = (np.array(by_k[units.start :]) for by_k in (at_bound, found.agreed, found.searches))
+        table = Columns(rss, likelihood, np.array(converged), *rest)
+        return Fits(n, space, scaling, dict(zip(units, thetas, strict=True)), table)

@@ -10,10 +10,11 @@ UNITS = Range(0, 20, whole=True)
 VALUE = Range(-1e100, 1e100)  # so that sums of squares stay finite
 SIGMA = Range(1e-100, 1e100)
 
-BOUND = Range(0.5, 1000)
+BOUND = Range(0.5, 1e6)
 ETA = Range(0.001, 10)
 DEFAULT_BOUND = 10.0
 DEFAULT_ETA = 0.1
+WIDENING_BOUNDS = (DEFAULT_BOUND, 1e2, 1e3, 1e4, 1e5, 1e6)  # when none is given
 
 PENALTY_C = Range(0, 1e6)
 PENALTY_POWER = Range(0, 2)

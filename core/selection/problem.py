@@ -1,160 +1,185 @@
-"""A stack of least-squares problems, and the sums over their rows that the search needs.
+"""One least-squares problem, and the sums over its rows that the search needs.
 
-Sums run over fixed blocks of rows, one matrix product per network and block. So memory does not
-grow with the rows, and a network's result does not depend on which others are computed with it.
+Sums run over fixed blocks of rows, so working memory does not grow with the sample.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
+from numpy.random import Generator
 
-from ..activations import ACTIVATIONS
 from ..arrays import Array
-from .space import Space, split
+from ..compiled import in_place, inlined, kernel, tanh
+from .algebra import add_products, aligned_zeros, tiled
+from .space import Space
 
-CACHE_BYTES = 1_000_000  # working arrays stay within a core's own cache
-BINS_PER_BOUND = 7  # the sharpest unit allowed is then nearly straight across a bin
+BLOCK = 256  # rows, at most: a block's Jacobian stays in the processor's nearest caches
+LANES = 8  # a block is a whole number of the widest vectors
+BINS_PER_BOUND = 6.4  # the sharpest unit allowed is then nearly straight across a bin
+THINNING = 4
+FINE_ROWS = 20_000  # up to here, tolerances are in plain units of log-likelihood
+GAINS = {"tanh": 1.0, "logistic": 0.5}
 
 
-def diagonal(matrices: Array) -> Array:
-    """A writable view of the diagonals of a contiguous stack."""
-    return matrices.reshape(len(matrices), -1)[:, :: matrices.shape[1] + 1]
+class Problem(NamedTuple):
+    """Standardised rows, and the set in which a network is fitted to them."""
 
+    blocks: Array  # (blocks, d + 2, rows of a block): the row's weight, x_1 … x_d, then y
+    n: int
+    unseen_rss: float  # the part of RSS that binning has taken out of the rows
+    least_variance: float  # σ² counts as at least this
+    bound: float
+    eta: float
+    gain: float  # φ(s) = 1 − gain + gain · tanh(gain · s): 1 for tanh, ½ for the logistic
 
-@dataclass(frozen=True, eq=False)
-class Problem:
-    """R standardised samples of n rows. `owner` arguments say which sample each θ is fitted to."""
-
-    space: Space
-    design: Array  # (R, d + 1, n): the constant 1, then the inputs
-    target: Array  # (R, n)
-    weight: Array | None = None  # (R, n): the square root of how many rows each stands for
+    @property
+    def d(self) -> int:
+        return int(self.blocks.shape[1] - 2)
 
     @property
     def rows(self) -> int:
-        return int(self.target.shape[1])
+        """How many rows each sum runs over."""
+        return int(self.blocks.shape[0] * self.blocks.shape[2])
 
-    @property
-    def precise(self) -> bool:
-        return bool(self.target.dtype == np.float64)
 
-    def subsample(self, rows: Array) -> "Problem":
-        return Problem(self.space, self.design.take(rows, axis=2), self.target.take(rows, axis=1))
+def problem_of(space: Space, columns: Array, y: Array, least_variance: float) -> Problem:
+    """The problem on `columns` (d, n) and `y`."""
+    blocks, gain = _in_blocks(np.ones(len(y)), columns, y), GAINS[space.activation]
+    return Problem(blocks, len(y), 0.0, least_variance, float(space.bound), float(space.eta), gain)
 
-    def rough(self) -> "Problem":
-        """A cheaper problem with nearly the same minima: single precision, and one input binned."""
-        bins = max(32, int(BINS_PER_BOUND * self.space.bound))
-        if self.space.d == 1 and self.rows > 2.5 * bins:
-            return Problem(self.space, *(part.astype(np.float32) for part in self._binned(bins)))
-        return Problem(self.space, self.design.astype(np.float32), self.target.astype(np.float32))
 
-    def _binned(self, bins: int) -> tuple[Array, Array, Array]:
-        """Two points per bin, with the mean, spread and regression line of the bin's rows.
+def condensed(problem: Problem, columns: Array, y: Array) -> Problem:
+    """With one input, a problem on few rows with nearly the same minima."""
+    bins = round(BINS_PER_BOUND * max(problem.bound, 5))
+    if len(columns) > 1 or len(y) <= 2 * bins:
+        return problem
+    weights, points, values, unseen = _binned(columns[0], np.arcsinh(columns[0]), y, bins)
+    return problem._replace(blocks=_in_blocks(weights, points, values), unseen_rss=unseen)
 
-        For any function that is straight across each bin, RSS changes only by a constant. Bins
-        widen away from 0, where the bound on b allows only gentler units.
-        """
-        x, y, samples = self.design[:, 1], self.target, len(self.target)
-        place = np.arcsinh(x)
-        place -= place.min(axis=1, keepdims=True)
-        place *= bins / np.maximum(place.max(axis=1, keepdims=True), 1e-9)
-        index = np.minimum(place.astype(int), bins - 1) + bins * np.arange(samples)[:, None]
-        count = np.bincount(index.ravel(), minlength=samples * bins)
 
-        def mean(values: Array) -> Array:
-            return np.bincount(index.ravel(), values.ravel(), len(count)) / np.maximum(count, 1)
+def thinned(problem: Problem, rng: Generator) -> Problem:
+    """One row at random from each run of THINNING rows."""
+    count = problem.rows // THINNING
+    rows = THINNING * np.arange(count) + rng.integers(THINNING, size=count)
+    block, t = np.divmod(rows, problem.blocks.shape[2])
+    kept = np.ascontiguousarray(problem.blocks[block, :, t].T)
+    return problem._replace(
+        blocks=_in_blocks(kept[0], kept[1:-1], kept[-1]),
+        n=problem.n // THINNING,
+        unseen_rss=problem.unseen_rss / THINNING,
+    )
 
-        def pair(centre: Array, half: Array | float) -> Array:
-            return np.stack([centre - half, centre + half], axis=1).reshape(samples, -1)
 
-        x_mean, y_mean = mean(x), mean(y)
-        offset = x - x_mean[index]
-        spread = np.sqrt(mean(offset**2))
-        rise = mean(offset * (y - y_mean[index])) / np.maximum(spread, 1e-9)
-        points = pair(x_mean, spread)
-        design = np.stack([np.ones_like(points), points], axis=1)
-        return design, pair(y_mean, rise), pair(np.sqrt(count / 2), 0)
+@kernel
+def _in_blocks(weights: Array, columns: Array, y: Array) -> Array:
+    """The last block is filled with copies of the first rows, of weight 0."""
+    d, n = columns.shape
+    count = -(-n // BLOCK)
+    length = -(-n // (count * LANES)) * LANES
+    blocks = aligned_zeros(count * (d + 2), length).reshape(count, d + 2, length)
+    for block in range(count):
+        for t in range(length):
+            row = block * length + t
+            if row < n:
+                blocks[block, 0, t] = weights[row]
+            else:
+                row %= n
+            for j in range(d):
+                blocks[block, 1 + j, t] = columns[j, row]
+            blocks[block, d + 1, t] = y[row]
+    return blocks
 
-    def gram(self, theta: Array, owner: Array) -> Array:
-        """Z Zᵀ for each θ, as (…, D + 1, D + 1).
 
-        Z has a row for 1, each φ_i, each φ′_i x_j (x_0 = 1), and last the residual. But for a
-        factor a_i on the φ′_i rows it is the Jacobian, so Z Zᵀ holds the normal equations, the
-        gradient in its last row and RSS in its corner.
-        """
-        size = theta.shape[1] + 1
-        gram = np.empty((len(theta), size, size))
-        for some, (_, _, rows), z in self._linearised(theta, owner, size):
-            part = (z @ z.mT)[:, :size, :size]
-            gram[some] = gram[some] + part if rows.start else part
-        return gram
+@kernel
+def _binned(x: Array, place: Array, y: Array, bins: int) -> tuple[Array, Array, Array, float]:
+    """Two weighted points per bin, with the mean, spread and regression line of the bin's rows.
 
-    def gains(self, theta: Array, owner: Array, candidates: Array) -> Array:
-        """The fall in RSS if each candidate unit (b, w) joined each θ, as (len(θ), candidates).
+    For any function that is straight across each bin, RSS falls by a constant, returned last.
+    Bins are even in `place`, and so widen away from 0, where the bound on b keeps units gentle.
+    """
+    low = high = place[0]
+    for value in place:
+        low, high = min(low, value), max(high, value)
+    sums, unseen = np.zeros((bins, 5)), 0.0
+    for t in range(len(x)):
+        index = min(int(bins * (place[t] - low) / (high - low + 1e-9)), bins - 1)
+        for m, term in enumerate((1.0, x[t], y[t], x[t] * x[t], x[t] * y[t])):
+            sums[index, m] += term
+        unseen += y[t] * y[t]
+    filled = np.flatnonzero(sums[:, 0])
+    size = 2 * len(filled)
+    weights, points, values = np.empty(size), np.empty((1, size)), np.empty(size)
+    for t in range(size):
+        count, x_sum, y_sum, xx_sum, xy_sum = sums[filled[t // 2]]
+        x_mean, y_mean, side = x_sum / count, y_sum / count, 2 * (t % 2) - 1
+        spread = np.sqrt(max(xx_sum / count - x_mean**2, 0.0))
+        rise = (xy_sum / count - x_mean * y_mean) / spread if spread > 1e-6 else 0.0
+        weights[t] = np.sqrt(count / 2)
+        points[0, t], values[t] = x_mean + side * spread, y_mean + side * rise
+        unseen -= count / 2 * values[t] ** 2
+    return weights, points, values, max(unseen, 0.0)
 
-        The units already there may adjust, to first order.
-        """
-        phi, size = ACTIVATIONS[self.space.activation], theta.shape[1]
-        candidates = candidates.astype(self.design.dtype)
-        cross = np.zeros((len(theta), size + 1, len(candidates)))
-        norms = np.zeros((len(theta), len(candidates)))
-        for some, where, z in self._linearised(theta, owner, size + 2 * len(candidates)):
-            outputs = phi.function(candidates @ self.design[where])
-            if self.weight is not None:
-                outputs *= self.weight[:, None][where]
-            cross[some] += (z @ outputs.mT)[:, : size + 1]
-            norms[some] += np.vecdot(outputs, outputs)
-        gram = self.gram(theta, owner)
-        normal, ridge = gram[:, :-1, :-1].copy(), 1e-5 * gram[:, 0, :1]
-        first_unit = split(theta, self.space.d)[0].shape[1]
-        diagonal(normal)[:] += ridge * np.where(np.arange(size) < first_unit, 1, 30)
-        shares = np.linalg.inv(normal) @ cross[:, :-1]
-        unexplained = norms - (shares * cross[:, :-1]).sum(axis=1)
-        overlap = cross[:, -1] - (gram[:, -1:, :-1] @ shares)[:, 0]
-        return np.asarray(overlap**2 / (np.abs(unexplained) + ridge))
 
-    @cached_property
-    def _memory(self) -> Array:
-        return np.empty(4 * CACHE_BYTES // self.design.itemsize, self.design.dtype)
+@inlined
+def grain(problem: Problem, rss: float) -> float:
+    """The fall in RSS that is worth one unit of log-likelihood, 2σ², or more on a large sample.
 
-    def _workspace(self, count: int, height: int, length: int) -> Array:
-        """The same memory at every call: fresh pages cost as much as the arithmetic in them."""
-        return self._memory[: count * height * length].reshape(count, height, length)
+    Where the model is only close to the truth, every difference between two fits grows with n.
+    """
+    return 2 * max(rss / problem.n, problem.least_variance) * max(1, problem.n / FINE_ROWS)
 
-    def _linearised(
-        self, theta: Array, owner: Array, height: int
-    ) -> Iterator[tuple[slice, tuple[Array | slice, slice, slice], Array]]:
-        """Z in pieces, each with the θs it is for and its index into the design.
 
-        A piece has as many rows and θs as fit in the cache with `height` numbers for each row.
-        """
-        phi, dtype = ACTIVATIONS[self.space.activation], self.design.dtype
-        linear, units = split(theta.astype(dtype), self.space.d)
-        (count, k, width), size, every = units.shape, theta.shape[1], slice(None)
-        block = CACHE_BYTES // (height * dtype.itemsize)
-        for first in range(0, self.rows, block):
-            rows, length = slice(first, first + block), min(block, self.rows - first)
-            chunk = min(count, max(1, CACHE_BYTES // (height * length * dtype.itemsize)))
-            # BLAS is quicker on a multiple of four rows, even if the last are zeros.
-            buffer = self._workspace(chunk, size + 4 - size % 4, length)
-            buffer[:, size + 1 :] = 0
-            for start in range(0, count, chunk):
-                some, z = slice(start, start + chunk), buffer[: count - start]
-                own = owner[some] if len(self.target) > 1 else every
-                where = (own, every, rows)
-                design = self.design[where]
-                outputs = phi.function(units[some] @ design)
-                slopes = phi.slope(outputs)
-                target = self.target[own, rows]
-                if self.weight is None:
-                    z[:, 0], z[:, 1 : k + 1] = 1, outputs
-                else:
-                    z[:, :1] = weight = self.weight[own, None, rows]
-                    np.multiply(outputs, weight, out=z[:, 1 : k + 1])
-                    design, target = design * weight, target * weight[:, 0]
-                by_unit = z[:, k + 1 : size].reshape(len(z), k, width, length)
-                np.multiply(slopes[:, :, None], design[:, None], out=by_unit)
-                np.subtract(target, np.vecmat(linear[some], z[:, : k + 1]), out=z[:, size])
-                yield some, where, z
+@in_place
+def respond(block: Array, unit: Array, gain: float, output: Array, slope: Array) -> None:
+    """φ(s) and φ′(s) at s = b + w·x for the unit (b, w), each times the row's weight."""
+    for t in range(len(output)):
+        output[t] = unit[0]
+    for j in range(1, len(unit)):
+        for t in range(len(output)):
+            output[t] += unit[j] * block[j, t]
+    for t in range(len(output)):
+        h = tanh(gain * output[t])
+        output[t] = block[0, t] * (1 - gain + gain * h)
+        slope[t] = block[0, t] * gain * gain * (1 - h * h)
+
+
+@in_place
+def linearise(block: Array, theta: Array, gain: float, z: Array) -> None:
+    """Fill z with a line for each parameter's ∂F/∂θ, and a last for the residual y − F.
+
+        ∂F/∂β = 1      ∂F/∂a_i = φ(s_i)      ∂F/∂b_i = a_i φ′(s_i)      ∂F/∂w_ij = a_i φ′(s_i) x_j
+
+    The factors a_i are left out, for the descent to put in once it has refitted them.
+    """
+    d, length = len(block) - 2, block.shape[1]
+    k, residual = len(theta) // (d + 2), z[len(theta)]
+    for t in range(length):
+        z[0, t] = block[0, t]
+        residual[t] = block[0, t] * (block[d + 1, t] - theta[0])
+    for i in range(k):
+        first = k + 1 + i * (d + 1)
+        a, output, slope = theta[1 + i], z[1 + i], z[first]
+        respond(block, theta[first : first + d + 1], gain, output, slope)
+        for t in range(length):
+            residual[t] -= a * output[t]
+        for j in range(1, d + 1):
+            line = z[first + j]
+            for t in range(length):
+                line[t] = slope[t] * block[j, t]
+
+
+@kernel
+def workspace(problem: Problem, lines: int) -> Array:
+    return aligned_zeros(tiled(lines), problem.blocks.shape[2])
+
+
+@in_place
+def fill_gram(problem: Problem, theta: Array, z: Array, gram: Array) -> None:
+    """The lower triangle of z zᵀ over all rows: JᵀJ, then Jᵀr in the last line, then RSS."""
+    for p in range(len(gram)):
+        for q in range(len(gram)):
+            gram[p, q] = 0
+    gram[len(theta), len(theta)] = problem.unseen_rss
+    for index in range(len(problem.blocks)):  # iterating over the array would lose vector speed
+        linearise(problem.blocks[index], theta, problem.gain, z)
+        add_products(z, z, gram, True)

@@ -9,12 +9,12 @@ from .model import Regressor
 from .space import join, split
 
 WILD = 10  # widths of the central 80% of a column, beyond which a value is wild
-MAX_SHRINKAGE = 1e10  # keeps wild values, once standardised, within reach of single precision
+MAX_SHRINKAGE = 1e10  # keeps the sums over a wild row from swamping all the others
 
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """The centre and scale of each input, as (…, d), and of y, as (…)."""
+    """The centre and scale of each input, and of y."""
 
     x_centre: Array
     x_scale: Array
@@ -23,7 +23,7 @@ class Scaling:
 
     @classmethod
     def of(cls, columns: Array, y: Array) -> "Scaling":
-        """Means and standard deviations of `columns` (…, d, n) and `y` (…, n).
+        """Means and standard deviations of `columns` (d, n) and `y`.
 
         Wild inputs are pulled in first, or one of them would squeeze all the other rows
         closer together than bounded weights can tell apart.
@@ -36,33 +36,26 @@ class Scaling:
         scale = np.maximum(scale, columns.std(axis=-1) / MAX_SHRINKAGE)
         return cls(centre, scale, *centre_and_scale(y, axis=-1))
 
-    def __getitem__(self, index: int) -> "Scaling":
-        """The scaling of one sample in a stack."""
-        return Scaling(*(values[index] for values in vars(self).values()))
-
     def standardise(self, columns: Array, y: Array) -> tuple[Array, Array]:
-        """The design (…, d + 1, n), whose first row is the constant 1, and the target (…, n)."""
-        design = np.ones((*y.shape[:-1], columns.shape[-2] + 1, y.shape[-1]))
-        np.subtract(columns, self.x_centre[..., None], out=design[..., 1:, :])
-        design[..., 1:, :] /= self.x_scale[..., None]
-        return design, (y - self.y_centre[..., None]) / self.y_scale[..., None]
+        inputs = (columns - self.x_centre[:, None]) / self.x_scale[:, None]
+        return np.ascontiguousarray(inputs), (y - self.y_centre) / self.y_scale
 
     def to_data_units(self, theta: Array) -> Array:
         theta = theta.copy()
-        linear, units = split(theta, self.x_scale.shape[-1])
-        linear *= self.y_scale[..., None]
-        linear[..., 0] += self.y_centre
-        units[..., 1:] /= self.x_scale[..., None, :]
-        units[..., 0] -= np.vecdot(units[..., 1:], self.x_centre[..., None, :])
+        linear, units = split(theta, len(self.x_scale))
+        linear *= self.y_scale
+        linear[0] += self.y_centre
+        units[:, 1:] /= self.x_scale
+        units[:, 0] -= units[:, 1:] @ self.x_centre
         return theta
 
     def to_standard_units(self, theta: Array) -> Array:
         theta = theta.copy()
-        linear, units = split(theta, self.x_scale.shape[-1])
-        linear[..., 0] -= self.y_centre
-        linear /= self.y_scale[..., None]
-        units[..., 0] += np.vecdot(units[..., 1:], self.x_centre[..., None, :])
-        units[..., 1:] *= self.x_scale[..., None, :]
+        linear, units = split(theta, len(self.x_scale))
+        linear[0] -= self.y_centre
+        linear /= self.y_scale
+        units[:, 0] += units[:, 1:] @ self.x_centre
+        units[:, 1:] *= self.x_scale
         return theta
 
 

@@ -1,192 +1,166 @@
 """The search for the global maximum of the likelihood at every k.
 
-The best network at each k supplies starts for its neighbours. A sweep goes up, adding a unit
-(beside random starts), and comes down, deleting one (beside jogged copies of the best). Further
-sweeps revisit the neighbours of a k that improved, and the k where the choice is decided. All
-this runs on a rough form of the problem; the winners are then polished on the real one.
+One search climbs from k = 0, adding a unit to its best network so far, and then comes down,
+deleting one. Searches share nothing, so when several end at the same maximum, that is evidence.
+They are repeated until enough agree at each k where the choice is close. Then their best networks
+are pooled, and swept up and down in the same way until none improves. Last, each is polished.
 """
 
-from collections.abc import Callable
+import math
+from collections.abc import Generator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.random import Generator
+from numpy.random import Generator as Random
 
 from ..arrays import Array
 from . import starts
-from .descent import Minima, descend, noise_variance
-from .model import parameter_count
-from .problem import Problem
+from .criteria import log_likelihood, penalty_values
+from .descent import Effort, Fit, race
+from .problem import Problem, grain, thinned
 from .space import join, split
 
-SWEEPS = 8
-# The gain in log-likelihood that is worth passing on to k ± 1: near the choice, and well past it.
-NEWS, NEWS_IN_NOISE = 1.0, 4.0
-RACE_STEPS, RACE_TOLERANCE = 30, 0.03
-POLISH_STEPS, POLISH_TOLERANCE = 300, 0.002
-# The first damping, by how far a start is from a minimum.
-POLISHED, NEAR, JOGGED, RANDOM = 1e-6, 5e-4, 1e-3, 1e-2
-RANDOM_STARTS = 9  # per race
-# Fruitless retries before giving up: with earlier fits, without, and on a tangled problem.
-WARM_RETRIES, COLD_RETRIES, TANGLED_RETRIES = 1, 2, 4
-TANGLED_ROWS = 80  # times d + 2: below this, units in many directions hide one another
-FULL_EFFORT_SIZE = 2000  # rows × (d + 2); larger problems are dearer, and smoother
-FEW_ROWS = 13  # times d + 2: below this, starts are cheap and local maxima are many
-MANY_UNITS = 4  # from here on, one sweep often ends at a local maximum
-PILOT_ROWS = 8000  # larger samples are first searched on a part
-
-Seed = tuple[int, ...]
+RACE = Effort(damping=5e-4, steps=30, tolerance=0.03)
+POLISH = Effort(damping=1e-6, steps=300, tolerance=0.002)
+SAME = 0.2  # in log-likelihood: two searches that end this close agree
+AGREEMENT, CLOSE_AGREEMENT = 2, 4  # searches needed at the leading k, and at a close rival
+FEWEST_ROUNDS, MOST_ROUNDS = 2, 24  # where to give up, on large problems and on small
+SEARCH_WORK = 400_000  # rounds × rows × (d + 2), which decides between the two
+PILOT_ROWS = 200  # times d + 2: a larger problem is first searched on a part of its rows
 
 
-class _Entry(NamedTuple):
-    units: Array
-    damping: float
+class Referee:
+    """BIC's scores, which steer the effort whatever penalty makes the choice in the end."""
+
+    def __init__(self, n: int, d: int, units: range, sigma: float | None) -> None:
+        self.n, self.units, self.sigma = n, units, sigma
+        self.penalties = penalty_values("BIC", n, range(units.stop), d, sigma is not None)
+        self.price = (d + 2) / 2 * math.log(n)  # of one more unit
+
+    def gaps(self, fits: Sequence[Fit]) -> tuple[int, Array]:
+        """The leading k, and how far each score is behind it."""
+        rss = np.array([fit.rss for fit in fits[: self.units.stop]])
+        scores = log_likelihood(rss, self.n, self.sigma, 1.0) - self.penalties
+        leader = self.units.start + int(scores[self.units.start :].argmax())
+        return leader, scores[leader] - scores
+
+    def rss_to_gain(self, rss: float, gain: float) -> float:
+        """The RSS whose log-likelihood is `gain` above that of `rss`."""
+        if self.sigma is None:
+            return rss * math.exp(-2 * gain / self.n)
+        return rss - 2 * self.sigma**2 * gain
 
 
-_Proposer = Callable[[int, Array, int, Generator], list[_Entry]]
+class Maxima(NamedTuple):
+    """For k = 0, 1, …: the best network, and how many of the searches at that k reached it."""
+
+    fits: list[Fit]
+    agreed: list[int]
+    searches: list[int]
 
 
-def maximise(problem: Problem, top: int, earlier: list[Array], seed: Seed) -> list[Minima]:
-    """The best networks with k = 0 … `top`. `earlier` holds fits to part of the rows, if any."""
-    found = _explore(problem, top, earlier, seed)
-    samples = np.arange(len(problem.target))
-    # The target is centred, so the best constant is 0.
-    fits = [Minima(found[0], np.vecdot(problem.target, problem.target), samples >= 0)]
-    for theta in found[1:]:
-        fit, smaller = _polish(problem, samples, theta), fits[-1]
-        # The models are nested: the smaller fit is also a network of this size, with one a = 0.
-        if len(worse := np.flatnonzero(fit.rss > smaller.rss)):
-            linear, units = split(smaller.theta[worse], problem.space.d)
-            spare = split(theta[worse], problem.space.d)[1][:, -1:]
-            nested = join(np.pad(linear, ((0, 0), (0, 1))), np.hstack([units, spare]))
-            for column, values in zip(fit, _polish(problem, worse, nested), strict=True):
-                column[worse] = values
-            np.minimum(fit.rss, smaller.rss, out=fit.rss)  # a tie can still differ by rounding
-        fits.append(fit)
+def maximise(
+    problem: Problem, rough: Problem, referee: Referee, hints: list[Array], rng: Random
+) -> Generator[None, None, Maxima]:
+    """Search on `rough` and polish on `problem`. The first search also starts from `hints`."""
+    top = referee.units[-1]
+    best = yield from _sweep(rough, [_constant(rough)], top, hints, rng)
+    ends = [[fit.rss] for fit in best]  # by k, where each search ended
+    affordable = SEARCH_WORK // (rough.rows * (rough.d + 2))
+    for rounds_left in range(min(max(affordable, FEWEST_ROUNDS), MOST_ROUNDS), 0, -1):
+        unsettled = _unsettled(referee, best, _agreed(rough, best, ends))
+        if unsettled and rounds_left > 1:
+            reach = max(unsettled) + 1  # one more, to come down from
+            found = yield from _sweep(rough, [_constant(rough)], reach, [], rng)
+            for k, fit in enumerate(found[: top + 1]):
+                ends[k].append(fit.rss)
+                best[k] = fit if fit.rss < best[k].rss else best[k]
+        else:
+            reach = top + (referee.gaps(best)[0] + 3 > top)
+            before, best = best, (yield from _sweep(rough, best, reach, [], rng))[: top + 1]
+            if all(_agree(rough, new, old.rss) for new, old in zip(best, before, strict=True)):
+                break
+    fits = yield from _polish(problem, best)
+    return Maxima(fits, _agreed(rough, best, ends), [len(by_search) for by_search in ends])
+
+
+def escaped(
+    widest: Problem, fits: list[Fit], at_bound: list[bool], referee: Referee
+) -> Generator[None, None, Array | None]:
+    """A fit that, let loose in the widest set, shows that the boundary was deciding the choice.
+
+    A smaller network shows it by taking the lead. Any other must gain a unit's price on the
+    leader, since a spare unit always gains a little by sharpening on noise.
+    """
+    leader, gaps = referee.gaps(fits)
+    for k in range(max(referee.units.start, 1), min(leader + 3, len(fits))):
+        if at_bound[k]:
+            needed = referee.rss_to_gain(fits[k].rss, gaps[k] + referee.price * (k >= leader))
+            loose = yield from race(widest, np.array([fits[k].theta]), POLISH, needed)
+            if loose.rss < needed:
+                return loose.theta
+    return None
+
+
+def _agree(problem: Problem, best: Fit, rss: float) -> bool:
+    return rss <= best.rss + SAME * grain(problem, best.rss)
+
+
+def _agreed(problem: Problem, best: list[Fit], ends: list[list[float]]) -> list[int]:
+    """A maximum that only the pooled networks led to has been reached once."""
+    return [
+        max(1, sum(_agree(problem, fit, rss) for rss in by_search))
+        for fit, by_search in zip(best, ends, strict=True)
+    ]
+
+
+def _unsettled(referee: Referee, best: list[Fit], agreed: list[int]) -> list[int]:
+    """The k at which a better maximum may exist, and would matter."""
+    leader, gaps = referee.gaps(best)
+    close = [k for k in referee.units if k != leader and gaps[k] < referee.price / 2]
+    needed = dict.fromkeys(close, CLOSE_AGREEMENT) | {leader: AGREEMENT}
+    return [k for k, count in needed.items() if agreed[k] < count]
+
+
+def _sweep(
+    problem: Problem, known: list[Fit], reach: int, hints: list[Array], rng: Random
+) -> Generator[None, None, list[Fit]]:
+    """The best networks for k = 0 … `reach`, after going up and down from those `known`."""
+    fits, is_large = known[:], problem.rows > PILOT_ROWS * (problem.d + 2)
+    if is_large and len(known) == 1 and not hints:
+        part = thinned(problem, rng)
+        hints = [fit.theta for fit in (yield from _sweep(part, [_constant(part)], reach, [], rng))]
+    fits += [Fit(np.empty(0), np.inf, False)] * (reach + 1 - len(fits))
+
+    def improve(k: int, candidates: Array) -> Generator[None, None, None]:
+        fit = yield from race(problem, candidates, RACE, fits[k].rss)
+        if fit.rss < fits[k].rss:
+            fits[k] = fit
+
+    for k in range(1, reach + 1):
+        candidates = starts.upward(problem, fits[k - 1].theta, 1 if is_large else 3, rng)
+        if k < len(hints):  # in place of the random start, and first, to set the pace
+            candidates = np.vstack([hints[k], candidates[:-1]])
+        yield from improve(k, candidates)
+    for k in range(reach - 1, 0, -1):
+        yield from improve(k, starts.downward(problem, fits[k + 1].theta, fits[k].theta, rng))
     return fits
 
 
-def _polish(problem: Problem, samples: Array, theta: Array) -> Minima:
-    return descend(
-        problem, samples, theta[:, None], POLISHED, steps=POLISH_STEPS, tolerance=POLISH_TOLERANCE
-    )
+def _constant(problem: Problem) -> Fit:
+    """y is standardised, so the best constant is 0."""
+    return Fit(np.zeros(1), float(problem.n), True)
 
 
-def _explore(problem: Problem, top: int, earlier: list[Array], seed: Seed) -> list[Array]:
-    rough = problem.rough()
-    if not earlier and rough.rows > PILOT_ROWS:
-        rows = np.random.default_rng(seed).choice(rough.rows, rough.rows // 8, replace=False)
-        earlier = _explore(rough.subsample(rows), top, [], (*seed, 1))
-    return _Search(rough, top, earlier, seed).run()
-
-
-class _Search:
-    """The records at each k, for each sample, and which of them have yet to be built on."""
-
-    def __init__(self, problem: Problem, top: int, earlier: list[Array], seed: Seed) -> None:
-        self.problem, self.space = problem, problem.space
-        self.top, self.earlier, self.seed = top, earlier, seed
-        self.few_rows = problem.rows < FEW_ROWS * (self.space.d + 2)
-        # Logistic units are gentler for their parameters: longer valleys, and more near ties.
-        self.care = 2 if self.space.activation == "logistic" else 1
-        shape = (top + 2, len(problem.target))  # one k past the top, to come down from
-        self.best = [np.zeros((shape[1], parameter_count(k, self.space.d))) for k in range(top + 2)]
-        self.rss = np.full(shape, np.inf)
-        self.to_grow, self.to_prune = np.zeros(shape, bool), np.zeros(shape, bool)
-        self.to_grow[0] = True
-        self.improved = np.zeros(shape, int)  # the last sweep to raise the record
-
-    def run(self) -> list[Array]:
-        top = self.top
-        for sweep in range(SWEEPS):
-            for k in range(1, top + 1):
-                self._visit(self._go_up, self.to_grow[k - 1], k, sweep)
-            if top >= 6:  # one unit too many is now dear: go on only if the top one was needed
-                self.to_grow[top] &= self._clear_units(top) == top
-            self._visit(self._go_up, self.to_grow[top], top + 1, sweep)
-            for k in range(top, 0, -1):
-                self._visit(self._come_down, self.to_prune[k + 1], k, sweep)
-            self._flag_retries(sweep)
-        return self.best[:-1]
-
-    def _clear_units(self, top: int) -> Array:
-        """For each sample, the last k up to `top` that explains clearly more than noise would.
-
-        This only steers the effort. The choice of k comes later, from the criterion.
-        """
-        rows, per_unit = self.problem.rows, self.space.d + 2
-        k, rss = np.arange(2, top + 1)[:, None], self.rss[1 : top + 1]
-        # A unit free to search absorbs more noise than its parameters count for.
-        fall = (rss[:-1] - rss[1:]) * np.maximum(rows - 1.5 * k * per_unit, 1)
-        clear = fall > 0.8 * per_unit * np.log(rows) * rss[1:]
-        return np.asarray((clear * k).max(axis=0, initial=1))
-
-    def _flag_retries(self, sweep: int) -> None:
-        """Search again where local maxima abound and a miss would change the choice."""
-        clear = self._clear_units(self.top)
-        patience = (WARM_RETRIES if self.earlier else COLD_RETRIES) + (clear >= MANY_UNITS)
-        if self.space.d > 2 and self.problem.rows < TANGLED_ROWS * (self.space.d + 2):
-            patience[:] = TANGLED_RETRIES
-        for k in range(2, self.top + 1):
-            fruitless = sweep - self.improved[k]
-            again = (k >= MANY_UNITS) & (k <= clear + 1) & (fruitless < patience)
-            if self.few_rows:  # too few to tell which units are real
-                again |= (k <= clear + 3) & (fruitless < 1)
-            self.to_grow[k - 1] |= again
-            self.to_prune[k + 1] |= again & np.isfinite(self.rss[k + 1])
-
-    def _visit(self, propose: _Proposer, flags: Array, k: int, sweep: int) -> None:
-        """Race at k for the flagged samples, and lower their flags."""
-        if not flags.any():
-            return
-        rows, cold = self.problem.rows, k >= len(self.earlier)
-        share = min(1, FULL_EFFORT_SIZE / (rows * (self.space.d + 2)))
-        if self.few_rows:
-            share *= 4 if cold and self.space.d > 2 else 2
-        count = round(share * self.care * RANDOM_STARTS)
-        count = min(max(count, int(cold)), 3 * k * k)
-        # Far past the last clear unit only noise is left, and many fits do about as well.
-        idle = (k > self._clear_units(k - 1) + 2) & (not self.few_rows) & (count > 2)
-        for group, random_starts in (flags & ~idle, count), (flags & idle, 2):
-            if len(samples := np.flatnonzero(group)):
-                rng = np.random.default_rng([*self.seed, sweep, k, propose == self._go_up])
-                entries = propose(k, samples, random_starts, rng)
-                if not cold and np.isinf(self.rss[k, samples[0]]):
-                    units = split(self.earlier[k][samples, None], self.space.d)[1]
-                    entries.append(_Entry(units, NEAR))
-                self._race(k, samples, entries, sweep)
-        flags[:] = False
-
-    def _go_up(self, k: int, samples: Array, count: int, rng: Generator) -> list[_Entry]:
-        smaller, regions = self.best[k - 1][samples], 3 + max(count // 4, min(self.space.d - 1, 3))
-        return [
-            _Entry(starts.grown(self.problem, smaller, samples, regions, rng), NEAR),
-            _Entry(starts.twinned(self.space, smaller, 3, rng), NEAR),
-            _Entry(starts.fresh(self.space, self.best[k][samples], count, rng), RANDOM),
-        ]
-
-    def _come_down(self, k: int, samples: Array, count: int, rng: Generator) -> list[_Entry]:
-        return [
-            _Entry(starts.pruned(self.space, self.best[k + 1][samples]), NEAR),
-            _Entry(starts.jogged(self.space, self.best[k][samples], count, rng), JOGGED),
-        ]
-
-    def _race(self, k: int, samples: Array, entries: list[_Entry], sweep: int) -> None:
-        units = np.hstack([entry.units for entry in entries])
-        record = self.rss[k, samples]
-        winner = descend(
-            self.problem,
-            samples,
-            join(np.zeros((*units.shape[:2], k + 1)), units),
-            np.hstack([np.full(entry.units.shape[1], entry.damping) for entry in entries]),
-            steps=RACE_STEPS * self.care,
-            tolerance=RACE_TOLERANCE / self.care**2,
-            to_beat=record,
-        )
-        gain = (record - winner.rss) / (2 * noise_variance(self.problem, winner.rss))
-        in_noise = k > self._clear_units(k - 1)[samples] + 1
-        better, news = gain > 0, samples[gain > np.where(in_noise, NEWS_IN_NOISE, NEWS)]
-        self.best[k][samples[better]] = winner.theta[better]
-        self.rss[k, samples[better]] = winner.rss[better]
-        self.improved[k, samples[gain > 0.1]] = sweep
-        self.to_grow[k, news] = self.to_prune[k, news] = True
+def _polish(problem: Problem, rough: list[Fit]) -> Generator[None, None, list[Fit]]:
+    fits = [_constant(problem)]
+    for start in rough[1:]:
+        fit, smaller = (yield from race(problem, np.array([start.theta]), POLISH)), fits[-1]
+        if fit.rss > smaller.rss:
+            # The models are nested: the smaller fit is also a network of this size, with one a = 0.
+            linear, units = split(smaller.theta, problem.d)
+            spare = split(fit.theta, problem.d)[1][-1:]
+            nested = join(np.append(linear, 0), np.vstack([units, spare]))
+            fit = yield from race(problem, np.array([nested]), POLISH)
+        fits.append(fit._replace(rss=min(fit.rss, smaller.rss)))  # a tie can differ by rounding
+    return fits

@@ -44,19 +44,20 @@ class Space:
         if limits.BOUND.check("bound", self.bound) <= limits.ETA.check("eta", self.eta):
             raise InputError(f"eta must be below bound ({self.bound:g}), not {self.eta:g}.")
 
-    def project(self, theta: Array) -> Array:
-        """A copy of θ moved into the set."""
-        theta = np.minimum(np.maximum(theta, -self.bound), self.bound)
-        units = split(theta, self.d)[1]
-        norms = weight_norms(units)
-        short = norms < self.eta
-        if np.count_nonzero(short):
-            w = units[..., 1:][short]
-            w[norms[short] < 1e-12] = 1
-            units[..., 1:][short] = w * (self.eta / np.linalg.norm(w, axis=1, keepdims=True))
-        return theta
+    def touches_boundary(self, theta: Array) -> bool:
+        shortest = weight_norms(split(theta, self.d)[1]).min(initial=np.inf)
+        largest = np.abs(theta).max()
+        return bool(largest >= self.bound * (1 - EDGE) or shortest <= self.eta * (1 + EDGE))
 
-    def touches_boundary(self, theta: Array) -> Array:
-        short = weight_norms(split(theta, self.d)[1]) <= self.eta * (1 + EDGE)
-        large = np.abs(theta) >= self.bound * (1 - EDGE)
-        return np.asarray(large.any(axis=-1) | short.any(axis=-1))
+
+def nested_spaces(
+    d: int, activation: str, bound: float | None, eta: float | None
+) -> tuple[Space, ...]:
+    """The sets to try in turn: one if `bound` is given, or else each ten times the last."""
+    first_eta = limits.DEFAULT_ETA if eta is None else eta
+    if bound is not None:
+        return (Space(d, activation, bound, first_eta),)
+    return tuple(
+        Space(d, activation, wide, max(1 / wide, limits.ETA.low) if eta is None else eta)
+        for wide in limits.WIDENING_BOUNDS
+    )

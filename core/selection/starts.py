@@ -1,92 +1,125 @@
-"""Starting points for the search. None needs β or a, which the descent fits first.
-
-Each function takes one θ per sample, as (R, D), and returns hidden units, as (R, S, k, d + 1).
-Random numbers are shared by the samples, so a sample's starts do not depend on the others.
-"""
+"""Starting points for the descent. Each is a row θ, whose β and a the descent refits first."""
 
 import numpy as np
 from numpy.random import Generator
 
 from ..arrays import Array
-from .problem import Problem
-from .space import Space, split, weight_norms
+from ..compiled import kernel
+from .algebra import add_products, dot, factorise, solve_lower
+from .problem import Problem, linearise, respond, workspace
 
-POOL, LARGEST_POOL = 64, 1024  # candidate units for one input, and for many
-SPREAD = 3  # the slope of spread units
-
-
-def grown(problem: Problem, theta: Array, samples: Array, count: int, rng: Generator) -> Array:
-    """θ and one more unit: the most promising of a random pool, in each of `count` regions."""
-    per_region = -(-min(POOL * problem.space.d**2, LARGEST_POOL) // count)
-    pool = _pool(problem.space, count * per_region, rng)
-    gains = problem.gains(theta, samples, pool).reshape(len(theta), count, per_region)
-    chosen = pool[gains.argmax(axis=2) + per_region * np.arange(count)]
-    return _with(split(theta, problem.space.d)[1], chosen)
+POOL = 24  # candidate units for each grown start
+GENTLE = 3.0  # a slope ‖w‖ at which a tanh unit still feels most of the rows
+JOG = 0.3  # the size of a random nudge to b and w
 
 
-def twinned(space: Space, theta: Array, count: int, rng: Generator) -> Array:
-    """θ and a near copy of one of its units. Such a pair can part, or form a ridge."""
-    units = split(theta, space.d)[1]
-    copies = units[:, rng.permutation(units.shape[1])[:count]]
-    return _with(units, copies + 0.3 * rng.standard_normal(copies.shape[1:]))
+@kernel
+def upward(problem: Problem, smaller: Array, grown: int, rng: Generator) -> Array:
+    """Starts with one unit more than `smaller`.
 
-
-def pruned(space: Space, theta: Array) -> Array:
-    """θ without each of its units in turn."""
-    units = split(theta, space.d)[1]
-    k = units.shape[1]
-    return units[:, np.nonzero(~np.eye(k, dtype=bool))[1].reshape(k, k - 1)]
-
-
-def jogged(space: Space, theta: Array, count: int, rng: Generator) -> Array:
-    """θ with its units softened and jogged: a sharp unit feels too few rows to move far.
-
-    Up to half of these starts also have one unit drawn anew.
+    First come `grown` that add the most promising of a pool of random units. The next adds a near
+    copy of one of its own units: such a pair can part, or form a ridge. The last is all new.
     """
-    units = split(theta, space.d)[1]
-    scale = _steepness(space)
-    soft = units * np.minimum(1, 2 * scale / weight_norms(units))[..., None]
-    jogs = 0.5 * scale * rng.standard_normal((count, *units.shape[1:]))
-    moved = soft[:, None] + jogs
-    for start, unit in enumerate(rng.permutation(units.shape[1])[: count // 2]):
-        moved[:, start, unit] = 2 * jogs[start, unit]
-    return np.asarray(moved)
+    d = problem.blocks.shape[1] - 2
+    k = len(smaller) // (d + 2)
+    starts = np.zeros((grown + 2, len(smaller) + d + 2))
+    pool = _random_units(problem, grown * POOL, problem.bound, rng)
+    falls = _promise(problem, smaller, pool)
+    for index in range(grown + 1):
+        for p in range(len(smaller)):
+            starts[index, p + (p > k)] = smaller[p]  # the new a, at k + 1, is 0
+        if index < grown:
+            new = pool[index * POOL + np.argmax(falls[index * POOL : (index + 1) * POOL])]
+        else:
+            new = _unit(smaller, int(rng.random() * k), d) if k else pool[0]
+        _jog(problem, new, _unit(starts[index], k, d), JOG * (index == grown), np.inf, rng)
+    units = _random_units(problem, k + 1, GENTLE, rng)
+    for p in range(units.size):
+        starts[-1, k + 2 + p] = units.flat[p]
+    return starts
 
 
-def fresh(space: Space, theta: Array, count: int, rng: Generator) -> Array:
-    """Random units, as many as θ has.
+@kernel
+def downward(problem: Problem, larger: Array, best: Array, rng: Generator) -> Array:
+    """Starts of the size of `best`: `larger` without each of its units in turn, then `best`
+    softened and jogged, since a sharp unit feels too few rows to move far."""
+    d = problem.blocks.shape[1] - 2
+    k = len(best) // (d + 2)
+    starts = np.zeros((k + 2, len(best)))
+    for dropped in range(k + 1):
+        for p in range(k * (d + 1)):
+            skip = d + 1 if p >= dropped * (d + 1) else 0
+            starts[dropped, k + 1 + p] = larger[k + 2 + p + skip]
+    for i in range(k):
+        _jog(problem, _unit(best, i, d), _unit(starts[-1], i, d), JOG, GENTLE, rng)
+    return starts
 
-    With one or two inputs, gentle units all look alike, so most starts spread steeper ones out.
+
+@kernel
+def _unit(theta: Array, i: int, d: int) -> Array:
+    """A view of (b_i, w_i)."""
+    first = len(theta) // (d + 2) + 1 + i * (d + 1)
+    return theta[first : first + d + 1]
+
+
+@kernel
+def _jog(
+    problem: Problem, unit: Array, moved: Array, size: float, steepest: float, rng: Generator
+) -> None:
+    softening = min(1.0, steepest / problem.gain / np.sqrt(dot(unit[1:], unit[1:])))
+    for j in range(len(unit)):
+        moved[j] = softening * unit[j] + size / problem.gain * rng.standard_normal()
+
+
+@kernel
+def _random_units(problem: Problem, count: int, steepest: float, rng: Generator) -> Array:
+    """Units (b, w) that each turn near a random row, with slopes from 1 to `steepest`."""
+    blocks, d = problem.blocks, problem.blocks.shape[1] - 2
+    units = np.empty((count, d + 1))
+    for i in range(count):
+        block, t = divmod(int(rng.random() * blocks.shape[0] * blocks.shape[2]), blocks.shape[2])
+        b = square = 0.0
+        for j in range(1, d + 1):
+            units[i, j] = rng.standard_normal()
+            b -= units[i, j] * blocks[block, j, t]
+            square += units[i, j] ** 2
+        slope = steepest ** rng.random() / problem.gain / np.sqrt(square)
+        units[i, 0] = b + rng.standard_normal() / slope / 2
+        for j in range(d + 1):
+            slope = min(slope, problem.bound / abs(units[i, j]))
+        for j in range(d + 1):
+            units[i, j] *= slope
+    return units
+
+
+@kernel
+def _promise(problem: Problem, theta: Array, candidates: Array) -> Array:
+    """The fall in RSS if each candidate unit joined θ, whose own units may adjust to first order.
+
+    For a candidate's output c and the residual r, both less their projections on the Jacobian,
+    that is (c·r)² / (c·c).
     """
-    samples, k, width = split(theta, space.d)[1].shape
-    units = rng.standard_normal((count, k, width))
-    if space.d <= 2:
-        for start in range(count // 3, count):
-            units[start] = SPREAD * _across(space, k, 3, rng)
-    return np.broadcast_to(_steepness(space) * units, (samples, *units.shape))
-
-
-def _steepness(space: Space) -> int:
-    """The logistic function is tanh at half the slope."""
-    return 2 if space.activation == "logistic" else 1
-
-
-def _with(units: Array, extra: Array) -> Array:
-    return np.concatenate([units[:, None].repeat(extra.shape[1], axis=1), extra[:, :, None]], 2)
-
-
-def _across(space: Space, count: int, width: float, rng: Generator) -> Array:
-    """Units (b, w) with ‖w‖ = 1, turning at places that run in order across this width."""
-    directions = rng.standard_normal((count, space.d))
-    directions[:, 0] = np.abs(directions[:, 0])
-    directions /= np.linalg.norm(directions, axis=1, keepdims=True)
-    centres = width * ((np.arange(count) + rng.random(count)) / count - 0.5)
-    return np.column_stack([-centres, directions])
-
-
-def _pool(space: Space, count: int, rng: Generator) -> Array:
-    """Units across the inputs, from gentle to as sharp as allowed."""
-    units = _across(space, count, 5, rng)
-    sharpest = space.bound / np.abs(units).max(axis=1)
-    slopes = np.minimum(sharpest, (2 * space.bound) ** rng.random(count))
-    return np.asarray(units * slopes[:, None])
+    size, count = len(theta), len(candidates)
+    z, outputs = workspace(problem, size + 1), workspace(problem, count)
+    gram, cross = np.zeros((len(z), len(z))), np.zeros((len(outputs), len(z)))
+    squares, slope = np.zeros(count), np.empty_like(z[0])
+    for index in range(len(problem.blocks)):
+        block = problem.blocks[index]
+        linearise(block, theta, problem.gain, z)
+        for c in range(count):
+            respond(block, candidates[c], problem.gain, outputs[c], slope)
+            squares[c] += dot(outputs[c], outputs[c])
+        add_products(z, z, gram, True)
+        add_products(outputs, z, cross, False)
+    k, ridge = size // (candidates.shape[1] + 1), 1e-5 * problem.n
+    ridges, lower = np.full(size, 30 * ridge), np.zeros_like(gram)
+    ridges[: k + 1] = ridge  # β and a adjust exactly, and the units only a little way
+    factorise(gram, ridges, size, lower)
+    pull, falls = gram[size, :size], np.empty(count)
+    solve_lower(lower, size, pull)
+    for c in range(count):
+        shared = cross[c, :size]
+        solve_lower(lower, size, shared)
+        overlap = cross[c, size] - dot(shared, pull)
+        falls[c] = overlap**2 / (abs(squares[c] - dot(shared, shared)) + ridge)
+    return falls

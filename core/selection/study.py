@@ -15,14 +15,13 @@ from ..threads import usable_cores
 from . import limits
 from .checks import increasing_sizes
 from .criteria import PENALTIES, PenaltyLike, penalty_values
-from .estimator import Estimator
+from .estimator import Estimator, finish
 from .model import Regressor, parameter_count
 from .space import Space
 from .teachers import check_teacher, draw_sample
 
 Z_95 = 1.959964
-BATCH_WORK = 28_000_000  # in the units of `_batch_size`: about half a second
-BATCH_VALUES = 2_000_000  # of the samples held at once
+BATCH_WORK = 14_000_000  # in the units of `_batch_size`: about a tenth of a second
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,7 +146,7 @@ def study_batches(
     sizes = increasing_sizes(sizes)
     replicates = limits.REPLICATES.check_int("replicates", replicates)
     space = Space(teacher.d, teacher.activation, bound, eta)
-    estimator = Estimator(space, min_units, max_units, None if estimate_sigma else sigma, seed)
+    estimator = Estimator((space,), min_units, max_units, None if estimate_sigma else sigma, seed)
     estimator.check_rows(sizes[0])
     criteria = _checked(criteria, estimator, sizes[0])
     if not (executor is None or isinstance(executor, Executor)):
@@ -156,9 +155,7 @@ def study_batches(
             f"client.get_executor()), not {type(executor).__name__}."
         )
     if batch_size is None:
-        batch_size = _batch_size(estimator, sizes, BATCH_WORK)
-        if executor is not None:  # larger tasks cost less, as long as there are several
-            batch_size = min(_batch_size(estimator, sizes, 8 * BATCH_WORK), -(-replicates // 4))
+        batch_size = _batch_size(estimator, sizes)
     batch_size = limits.REPLICATES.check_int("batch_size", batch_size)
     batches = [range(replicates)[i : i + batch_size] for i in range(0, replicates, batch_size)]
     work = partial(_fit_replicates, teacher, sigma, input_df, estimator, sizes)
@@ -190,12 +187,11 @@ def consistency_study(
         return Study.combine(batches)
 
 
-def _batch_size(estimator: Estimator, sizes: tuple[int, ...], work: int) -> int:
-    """How many replicates make about this much work, within the memory allowed."""
-    d = estimator.space.d
-    counts = [parameter_count(k, d) for k in range(estimator.max_units + 2)]
+def _batch_size(estimator: Estimator, sizes: tuple[int, ...]) -> int:
+    """How many replicates make about BATCH_WORK."""
+    counts = [parameter_count(k, estimator.d) for k in range(estimator.max_units + 2)]
     each = sum(n + 1500 for n in sizes) * sum(count + count**2 // 16 for count in counts)
-    return max(1, min(work // each, BATCH_VALUES // (sizes[-1] * (d + 2))))
+    return max(1, BATCH_WORK // each)
 
 
 def _checked(
@@ -204,7 +200,7 @@ def _checked(
     if not isinstance(criteria, Mapping) or not criteria:
         raise InputError(f"criteria must map one or more names to penalties, not {criteria!r}.")
     for penalty in criteria.values():
-        penalty_values(penalty, n, estimator.units(n), estimator.space.d, sigma_known=True)
+        penalty_values(penalty, n, estimator.units(n), estimator.d, sigma_known=True)
     return dict(criteria)
 
 
@@ -217,15 +213,15 @@ def _fit_replicates(
     replicates: range,
 ) -> tuple[Array, Array, Array]:
     """One executor task. It draws its own samples, and the estimator sees nothing else."""
-    samples = [
-        draw_sample(teacher, sizes[-1], sigma, estimator.seed, replicate=r, input_df=input_df)
-        for r in replicates
-    ]
-    columns, y = np.array([x.T for x, _ in samples]), np.array([y for _, y in samples])
     shape = (len(replicates), len(sizes), estimator.max_units - estimator.min_units + 1)
     arrays = np.full(shape, -np.inf), np.zeros(shape, bool), np.zeros(shape, bool)
-    for column, fits in enumerate(estimator.fit_along(columns, y, sizes)):
-        found = (fits.log_likelihood, fits.converged, fits.at_bound)
-        for array, values in zip(arrays, found, strict=True):
-            array[:, column, : len(fits.units)] = values
+    for row, r in enumerate(replicates):
+        x, y = draw_sample(
+            teacher, sizes[-1], sigma, estimator.seed, replicate=r, input_df=input_df
+        )
+        for column, n in enumerate(sizes):
+            found = finish(estimator.fit(np.ascontiguousarray(x[:n].T), y[:n])).columns
+            parts = (found.log_likelihood, found.converged, found.at_bound)
+            for array, values in zip(arrays, parts, strict=True):
+                array[row, column, : len(values)] = values
     return arrays

@@ -35,7 +35,8 @@ def test_at_the_true_size_the_fit_is_as_good_as_one_started_at_the_teacher():
     gaps = []
     for teacher, n in itertools.product([*core.TEACHERS.values(), *random], (80, 300, 1500)):
         x, y = core.draw_sample(teacher, n, SIGMA, seed=len(gaps))
-        choice = core.select_hidden_units(x, y, 1, teacher.k, SIGMA, activation=teacher.activation)
+        options = {"activation": teacher.activation, "bound": 10}
+        choice = core.select_hidden_units(x, y, 1, teacher.k, SIGMA, **options)
         gaps.append(shortfall(choice, teacher.k, scipy_from_teacher(x, y, teacher)))
     # At one miss in a hundred, 96 samples can hold two. The benchmark measures the rate.
     assert np.sum(np.array(gaps) > 0.1) <= 2
@@ -181,3 +182,37 @@ def test_memory_is_a_small_multiple_of_the_table():
     tracemalloc.stop()
     assert choice.k_hat == 2
     assert peak < 10 * x.nbytes
+
+
+@pytest.mark.parametrize("n", [500, 5000])
+@pytest.mark.parametrize(
+    ("function", "noise", "units"),
+    [
+        (lambda x: np.tanh(x - 50), 0.1, 1),
+        (lambda x: np.tanh(x - 90), 0.1, 1),
+        (lambda x: np.sign(x - 30), 0.01, 1),
+        (lambda x: np.tanh(x - 49) - np.tanh(x - 51), 0.1, 2),
+        (lambda x: x, 0.01, 1),
+        (lambda x: np.exp(x / 50), 0.003, 1),
+    ],
+    ids=["steep", "steep and far", "step", "spike", "line", "exponential"],
+)
+def test_the_default_set_invents_no_units(function, noise, units, n):
+    rng = np.random.default_rng(n)
+    x = rng.uniform(0, 100, n)
+    y = function(x) + noise * rng.standard_normal(n)
+    choice = core.select_hidden_units(x, y)
+    assert choice.k_hat == units
+    assert choice.table.rss[units] < 1.2 * n * noise**2
+    assert_consistent(choice, x, y)
+
+
+def test_the_set_widens_only_when_it_must_and_no_bound_is_given():
+    x = np.linspace(0, 100, 2000)
+    y = np.tanh(x - 50) + 0.1 * np.random.default_rng(0).standard_normal(2000)
+    free, held = core.select_hidden_units(x, y), core.select_hidden_units(x, y, bound=10)
+    assert (free.bound, free.eta, free.k_hat) == (100, 0.01, 1)
+    assert (held.bound, held.eta) == (10, 0.1) and held.k_hat > 1
+    assert core.select_hidden_units(x, y, eta=0.5).eta == 0.5
+    sample = core.draw_sample(core.TEACHERS["three-steps"], 400)
+    assert core.select_hidden_units(*sample).bound == 10
