@@ -5,7 +5,7 @@ from .criteria import PENALTIES, Penalty
 from .hypotheses import check_hypotheses, check_penalty, minimal_form, penalty_clauses
 from .identifiability import likelihood_gain, melting_network, ratio_table, split_network
 from .model import Regressor
-from .study import Study, consistency_study, study_batches
+from .study import Study, consistency_study, study_batches, study_in_steps
 from .teachers import TEACHERS, check_teacher, draw_sample, random_teacher
 
 __all__ = [
@@ -31,4 +31,5 @@ __all__ = [
     "select_in_steps",
     "split_network",
     "study_batches",
+    "study_in_steps",
 ]

@@ -20,6 +20,7 @@ from .model import Regressor, parameter_count
 from .space import Space
 from .teachers import check_teacher, draw_sample
 
+SIZES = (25, 50, 100, 200, 400, 800, 1600, 3200)
 Z_95 = 1.959964
 BATCH_WORK = 14_000_000  # in the units of `_batch_size`: about a tenth of a second
 
@@ -123,7 +124,24 @@ class Study:
 def study_batches(
     teacher: Regressor,
     sigma: float = 0.4,
-    sizes: Iterable[int] = (25, 50, 100, 200, 400, 800, 1600, 3200),
+    sizes: Iterable[int] = SIZES,
+    replicates: int = 100,
+    seed: int = 0,
+    executor: Executor | None = None,
+    **options: Any,
+) -> Generator[Study, None, None]:
+    """Yield a study a few replicates at a time, in order. Closing the generator cancels the rest.
+
+    `study_in_steps` lists the options. Neither `executor` nor `batch_size` changes any result.
+    """
+    steps = study_in_steps(teacher, sigma, sizes, replicates, seed, executor, **options)
+    return (batch for batch in steps if batch is not None)
+
+
+def study_in_steps(
+    teacher: Regressor,
+    sigma: float = 0.4,
+    sizes: Iterable[int] = SIZES,
     replicates: int = 100,
     seed: int = 0,
     executor: Executor | None = None,
@@ -136,11 +154,11 @@ def study_batches(
     eta: float = limits.DEFAULT_ETA,
     input_df: float | None = None,
     batch_size: int | None = None,
-) -> Generator[Study, None, None]:
-    """Yield a study a few replicates at a time, in order. Closing the generator cancels the rest.
+) -> Generator[Study | None, None, None]:
+    """Yield the batches of a study, and None at each pause in the work of this thread.
 
     Each replicate is one sample of `teacher`, read at every size. The fits are told σ unless
-    `estimate_sigma` is set. Neither `executor` nor `batch_size` changes any result.
+    `estimate_sigma` is set.
     """
     check_teacher(teacher, sigma, bound, eta, input_df)
     sizes = increasing_sizes(sizes)
@@ -158,11 +176,14 @@ def study_batches(
         batch_size = _batch_size(estimator, sizes)
     batch_size = limits.REPLICATES.check_int("batch_size", batch_size)
     batches = [range(replicates)[i : i + batch_size] for i in range(0, replicates, batch_size)]
-    work = partial(_fit_replicates, teacher, sigma, input_df, estimator, sizes)
+    task = (teacher, sigma, input_df, estimator, sizes)
 
-    def run() -> Generator[Study, None, None]:
-        results = map(work, batches) if executor is None else executor.map(work, batches)
-        for batch, arrays in zip(batches, results, strict=True):
+    def run() -> Generator[Study | None, None, None]:
+        results = (
+            executor.map(partial(_fit_at_once, *task), batches) if executor is not None else None
+        )
+        for batch in batches:
+            arrays = next(results) if results else (yield from _fit_replicates(*task, batch))
             yield Study(teacher, estimator, sizes, criteria, np.array(batch), *arrays)
 
     return run()
@@ -171,13 +192,13 @@ def study_batches(
 def consistency_study(
     teacher: Regressor,
     sigma: float = 0.4,
-    sizes: Iterable[int] = (25, 50, 100, 200, 400, 800, 1600, 3200),
+    sizes: Iterable[int] = SIZES,
     replicates: int = 100,
     seed: int = 0,
     executor: Executor | None = None,
     **options: Any,
 ) -> Study:
-    """Select k on many growing samples of `teacher`. `study_batches` lists the options.
+    """Select k on many growing samples of `teacher`. `study_in_steps` lists the options.
 
     Without an `executor`, the work is shared among threads, one for each usable core.
     """
@@ -204,6 +225,10 @@ def _checked(
     return dict(criteria)
 
 
+def _fit_at_once(*task: Any) -> tuple[Array, Array, Array]:
+    return finish(_fit_replicates(*task))
+
+
 def _fit_replicates(
     teacher: Regressor,
     sigma: float,
@@ -211,8 +236,8 @@ def _fit_replicates(
     estimator: Estimator,
     sizes: tuple[int, ...],
     replicates: range,
-) -> tuple[Array, Array, Array]:
-    """One executor task. It draws its own samples, and the estimator sees nothing else."""
+) -> Generator[None, None, tuple[Array, Array, Array]]:
+    """One batch. It draws its own samples, and the estimator sees nothing else."""
     shape = (len(replicates), len(sizes), estimator.max_units - estimator.min_units + 1)
     arrays = np.full(shape, -np.inf), np.zeros(shape, bool), np.zeros(shape, bool)
     for row, r in enumerate(replicates):
@@ -220,7 +245,7 @@ def _fit_replicates(
             teacher, sizes[-1], sigma, estimator.seed, replicate=r, input_df=input_df
         )
         for column, n in enumerate(sizes):
-            found = finish(estimator.fit(np.ascontiguousarray(x[:n].T), y[:n])).columns
+            found = (yield from estimator.fit(np.ascontiguousarray(x[:n].T), y[:n])).columns
             parts = (found.log_likelihood, found.converged, found.at_bound)
             for array, values in zip(arrays, parts, strict=True):
                 array[row, column, : len(values)] = values

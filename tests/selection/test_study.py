@@ -76,6 +76,12 @@ def test_batches_change_nothing(teacher, options):
         assert_identical(other, whole)
 
 
+def test_a_study_in_steps_pauses_within_each_replicate(small):
+    steps = list(core.study_in_steps(TEACHER, **SMALL, batch_size=1))
+    assert steps[:10] == [None] * 10
+    assert_identical(core.Study.combine(filter(None, steps)), small)
+
+
 def test_threads_and_processes_give_the_same_study(small):
     criteria = {**core.PENALTIES, "unpicklable": lambda n, k: k}
     spawn = multiprocessing.get_context("spawn")
