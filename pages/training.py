@@ -17,12 +17,12 @@ from ui.kit import address
 from ui.kit.board import board
 from ui.kit.panels import main_panel, notice, panel, refusals
 from ui.labs.backprop import widgets
+from ui.labs.backprop.settings import PRIVATE
 from ui.labs.backprop.settings import SETTINGS as STEPPER
 from ui.site import layout, navigation, network_files, own_table
 from ui.site.pages import script_of
 
 INSPECT = ("Inspect the next step", "Open these weights and the next examples in “One step”")
-FROM_THE_TABLE = ("x", "target", "weights", "shape", "output_activation", "loss")
 FURTHER = ("Train further", "Add epochs, and play on from here")
 
 layout.header(
@@ -38,7 +38,7 @@ def act(action: str, position: int) -> None:
         elif run.snapshots:
             snapshot = run.at(position)
             values = run.setup.stepper_values(snapshot.mlp, snapshot.epoch)
-            STEPPER.hand_over(values, private=FROM_THE_TABLE if run.setup.table else ())
+            STEPPER.hand_over(values, private=PRIVATE if run.setup.table else ())
             st.session_state["training-inspect"] = True
 
 

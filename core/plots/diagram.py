@@ -5,17 +5,24 @@ Down, they are tenths of an em.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 
 import numpy as np
 
 from ..arrays import Array
+from ..limits import Range
 from .numbers import significant
 
 # Beyond this many weights, edges that look alike are drawn as one path and answer no pointer.
 MOST_SEPARATE_EDGES = 150
 _TEXT_SIZE = 0.8  # in ems, as in backprop.css
+KEY = (
+    '<span><span class="swatch stroke positive"></span>Positive weight</span>'
+    '<span><span class="swatch stroke negative"></span>Negative</span>'
+    '<span><span class="swatch stroke dashed"></span>Threshold, added to the sum</span>'
+    "<span>Wider is larger</span>"
+)
 
 Place = tuple[int, int, int]  # layer, cell and source of a weight, as in `mlp.weights`
 
@@ -50,7 +57,7 @@ class Diagram:
         self.least_width = max(sum(margins) + 4.4 * (len(shape) - 1), 26)
         left, right = (1000 * margin / self.least_width for margin in margins)
         self.xs = np.linspace(left, 1000 - right, len(shape)).round().astype(int)
-        top, bottom = 16, height - 22
+        top, bottom = 18, height - 22
         self.middle = (top + bottom) / 2
         self.pitches = [min((bottom - top) / cells, widest_pitch) for cells in shape]
         self.ys = [
@@ -112,11 +119,20 @@ class Diagram:
         tip = f'data-tip="{weight_name(place, self.shape)}: {value}"'
         return self._path(self._segments[place], f'class="handle" {tip} {attributes}')
 
-    def svg(self, label: str, edges: str, cells: str) -> str:
+    def svg(
+        self, label: str, edges: str, cells: str, resizable: Mapping[int, Range] | None = None
+    ) -> str:
+        """`resizable` gives the sizes that layers may take, through their − and + buttons."""
         last = len(self.shape) - 1
         titles = ["Input", *(f"Layer {number}" for number in range(1, last)), "Output"]
+        is_tight = bool(resizable) and last > 3
+        if is_tight:
+            titles = ["In", *map(str, range(1, last)), "Out"]
         for layer, title in enumerate(titles):
-            cells += self.group(self.xs[layer], 6, text(title, style="muted"))
+            heading = text(title, style="muted")
+            if resizable and layer in resizable:
+                heading += self._buttons(layer, resizable[layer], 1.45 if is_tight else 2.15)
+            cells += self.group(self.xs[layer], 8, heading)
             if layer < last:
                 constant = '<circle r=".65em" class="constant"/>' + text("1")
                 tip = 'data-tip="A constant input: its weights are the thresholds"'
@@ -126,6 +142,16 @@ class Diagram:
             f'aria-label="{label}" style="--least-width:{self.least_width:.0f}">'
             f'<svg viewBox="0 0 1000 {self.height}" preserveAspectRatio="none">{edges}</svg>'
             f"{cells}</svg></div>"
+        )
+
+    def _buttons(self, layer: int, sizes: Range, across: float) -> str:
+        """They report "resize LAYER +1" or "resize LAYER -1"."""
+        return "".join(
+            f'<g class="resize" data-pick="resize {layer} {change:+}" tabindex="0" role="button" '
+            f'aria-label="{action} layer {layer}"><circle cx="{change * across}em" r=".7em"/>'
+            f"{text(sign, across=change * across)}</g>"
+            for change, sign, action in ((-1, "−", "Remove a cell of"), (1, "+", "Add a cell to"))
+            if sizes.low <= self.shape[layer] + change <= sizes.high
         )
 
     @staticmethod

@@ -91,13 +91,15 @@ HALF = ONE.over(number(2))
 
 
 def symbol(letter: str, lower: object = "", upper: object = "") -> Term:
-    def script(content: object) -> str:
-        tag = "mi" if any(map(str.isalpha, str(content))) else "mn"
-        return f"<{tag}>{content}</{tag}>"
-
     if lower == upper == "":
-        return Term(f"<mi>{letter}</mi>")
-    return Term(f"<msubsup><mi>{letter}</mi>{script(lower)}{script(upper)}</msubsup>")
+        return Term(_token(letter))
+    return Term(f"<msubsup>{_token(letter)}{_token(lower)}{_token(upper)}</msubsup>")
+
+
+def _token(content: object) -> str:
+    # Styles slant the letters. Left to itself, Firefox takes them from a mathematical font.
+    is_name = any(map(str.isalpha, str(content)))
+    return f'<mi mathvariant="normal">{content}</mi>' if is_name else f"<mn>{content}</mn>"
 
 
 def applied(name: str, argument: Term, value: float = math.nan) -> Term:
@@ -105,7 +107,7 @@ def applied(name: str, argument: Term, value: float = math.nan) -> Term:
 
 
 def exp(power: Term) -> Term:
-    return Term(f"<msup><mi>e</mi>{row(power.markup)}</msup>", np.exp(power.value))
+    return Term(f"<msup>{_token('e')}{row(power.markup)}</msup>", np.exp(power.value))
 
 
 def log(argument: Term) -> Term:
@@ -116,8 +118,12 @@ def derivative(top: Term, bottom: Term) -> Term:
     return Term(f"<mtext>∂</mtext>{top.markup}<mtext>/∂</mtext>{bottom.markup}")
 
 
+def renewed(term: Term) -> Term:
+    return Term(f"<mtext>new&nbsp;</mtext>{term.markup}")
+
+
 def summed(index: str, term: Term) -> Term:
-    sign = f'<msub><mo largeop="false" movablelimits="false">∑</mo><mi>{index}</mi></msub>'
+    sign = f'<msub><mo largeop="false" movablelimits="false">∑</mo>{_token(index)}</msub>'
     return Term(sign + term.within(_PRODUCT), binding=_PRODUCT)
 
 

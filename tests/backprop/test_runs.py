@@ -19,7 +19,7 @@ from ui.backprop.training.settings import SETTINGS, resized
 from ui.backprop.training.setup import Setup
 from ui.kit.widget import to_json
 from ui.labs.backprop.settings import SETTINGS as STEPPER
-from ui.labs.backprop.tasks import Walk
+from ui.labs.backprop.settings import walk_of
 from ui.site.own_table import OwnTable
 
 
@@ -148,7 +148,7 @@ def test_the_stepper_takes_the_very_steps_that_online_training_takes_next(datase
     setup = setup_of(dataset=dataset, batch_size=1, epochs=3, n=20)  # ten steps make an epoch
     snapshots = run(setup)[1]
     link = STEPPER.as_query(setup.stepper_values(snapshots[2].mlp, 2))
-    steps = next(Walk.of(STEPPER.read_link(link)[0]).run()).steps[:10]
+    steps = walk_of(STEPPER.read_link(link)[0]).outline().steps[:10]
     assert all(map(np.array_equal, steps[-1].updated.weights, snapshots[3].mlp.weights))
 
 

@@ -12,9 +12,9 @@ from core.plots.stepper import charts, formulas
 from core.plots.stepper.moves import moves_of
 from tests.harness import run_sample
 from ui.kit.widget import to_json
-from ui.labs.backprop.panels import frame
+from ui.labs.backprop import settings
+from ui.labs.backprop.panels import frames
 from ui.labs.backprop.settings import PRESETS, SETTINGS
-from ui.labs.backprop.tasks import Walk
 
 CALCULATOR = {"e": math.e, "ln": math.log, "tanh": math.tanh, "max": max, "sign": np.sign}
 CLASSES = {"shape": "2-3-3", "output_activation": "softmax", "target": "1 0 0;0 1 0;0 0 1;1 0 0"}
@@ -34,7 +34,7 @@ LINKS = [
 def walk_of(link):
     values, notices = SETTINGS.read_link(link)
     assert not notices
-    return Walk.of(values)
+    return settings.walk_of(values)
 
 
 def outline_of(link, steps=1):
@@ -45,7 +45,8 @@ def frames_of(link, number=0, digits=6):
     """The frames of one step, counted from 0."""
     walk, outline = walk_of(link), outline_of(link, number + 1)
     length = len(moves_of(walk.mlp.shape))
-    return [frame(walk, outline, digits, number * length + index) for index in range(length)]
+    frame = frames(walk, outline, (0, 0, 0), digits)
+    return [frame(number * length + index) for index in range(length)]
 
 
 def as_python(node):
@@ -82,15 +83,26 @@ def test_a_calculator_confirms_every_line(link):
 
 def test_the_moves_come_in_the_order_of_the_algorithm():
     frames = frames_of({"preset": "mazur"})
-    layer_stops = [frame.label.split(" · ")[1] for frame in frames if frame.level]
+    layer_stops = [
+        frame.label.split(" · ")[1]
+        for frame, move in zip(frames, moves_of((2, 2, 2)), strict=True)
+        if move.level
+    ]
     assert layer_stops == [
         *("Input", "Forward", "Forward", "Error", "Output δ", "Hidden δ"),
-        *("Gradients", "Gradients", "Update", "Update"),
+        *("Gradients", "Gradients", "Update", "Update", "New E"),
     ]
     # Nothing is shown before it is computed, and weights change only at the end.
     diagrams = [frame.views["network"].markup for frame in frames]
     assert [">0.751<" in diagram for diagram in diagrams[:4]] == [False, False, False, True]
-    assert [">0.359<" in diagram for diagram in diagrams[-5:]] == [False, True, True, True, True]
+    assert [">0.359<" in diagram for diagram in diagrams[-6:]] == [
+        False,
+        True,
+        True,
+        True,
+        True,
+        True,
+    ]
 
 
 @pytest.mark.parametrize("preset", ["xor", "mazur", "widrow_hoff"])
@@ -153,7 +165,10 @@ def test_divergence_ends_the_walk_with_the_reason(link):
         {"weights": "|".join(["1 1"] * 40)},
         {"weights": "1 2 3|1 2 3"},
         {"x": "nan 1"},
-        {"x": "0,5 1"},
+        {"x": "1,500 1"},
+        {"x": "0,1,1"},
+        {"weights": "1"},
+        {"preparation": "{}"},
         {"x": ";".join(["1 1"] * 40)},
         {"rate": "1e9"},
         {"weight": "0,0"},
@@ -168,7 +183,7 @@ def test_a_link_cannot_get_past_the_limits(link):
 @pytest.mark.parametrize("link", [{"shape": "3-2-2"}, {"preset": "mazur", "weights": "1 2 3"}])
 def test_a_link_is_written_back_faithfully(link):
     values = SETTINGS.read_link(link)[0]
-    assert Walk.of(values).mlp.shape == values["shape"]
+    assert settings.walk_of(values).mlp.shape == values["shape"]
     assert SETTINGS.read_link(SETTINGS.write_link(values)) == (values, [])
 
 
@@ -178,3 +193,63 @@ def test_the_python_sample_gives_the_step(link):
     ours, theirs = next(walk.run()).steps[5], run_sample(f"import core\n{walk.code(5)}")["step"]
     assert theirs.error == ours.error
     assert all(map(np.array_equal, theirs.updated.weights, ours.updated.weights))
+
+
+def test_a_step_ends_with_the_new_error_and_shows_no_delta_before_its_time():
+    shown = frames_of({"preset": "mazur"}, digits=9)
+    assert "0.291027774" in shown[-1].views["formula"].markup
+    assert "E = 0.298 → 0.291" in shown[-1].views["network"].markup
+    for frame in shown[:6]:  # up to the error
+        assert not re.search(
+            r"0\.138|0\.0087|δ =", to_json([v.describe() for v in frame.views.values()])
+        )
+
+
+def test_mazurs_printed_error_comes_from_weights_updated_too_soon():
+    step = outline_of({"preset": "mazur"}).steps[0]
+    (hidden, _), output = step.mlp.weights, step.updated.weights[1]
+    deltas = step.slopes[0] * (step.deltas[1] @ output[:, :-1])
+    hasty = core.MLP([hidden - 0.5 * np.outer(deltas, [0.05, 0.1, 0]), output])
+    assert hasty.error([0.05, 0.1], [0.01, 0.99]) == pytest.approx(0.291027924, abs=5e-10)
+
+
+def test_a_decimal_comma_is_read_in_every_box():
+    link = {"weights": "0,5 -1,25, 2", "x": "0,5 1; 1, 0", "target": "0,9; 0"}
+    walk = walk_of(link)
+    assert walk.weights == (((0.5, -1.25, 2),),)
+    assert (walk.x, walk.target) == (((0.5, 1), (1, 0)), ((0.9,), (0,)))
+
+
+def test_the_gradient_vanishes_as_the_sigmoid_nears_the_heaviside_step():
+    """XOR at (1, 1): both hidden cells fire, so the output's sum is 1 + w + 0.5."""
+    lengths = []
+    for k in ("1", "20", "100"):
+        chart = charts.staircase(outline_of({"steepness": k}).steps[0], (1, 0, 1))
+        lengths.append(float(re.search(r"length (\S+)\. ", chart.note)[1].replace("−", "-")))
+    smooth, steps = chart.data[:2]
+    assert (steps["y"] == 0.5 * (steps["x"] > -1.5)).all()
+    away = abs(steps["x"] + 1.5) > 0.2
+    np.testing.assert_allclose(smooth["y"][away], steps["y"][away], atol=1e-6)
+    assert lengths[0] > 50 * lengths[1] > 1e15 * lengths[2]
+
+
+@pytest.mark.parametrize(
+    ("link", "reason"),
+    [
+        ({"weights": "1e-6 0 0", "x": "1e6 1", "target": "0"}, "away</small>"),
+        ({"weights": "1 -1 0", "x": "1 1", "target": "1", "activation": "relu"}, "E bends"),
+        ({"weights": "30 0 0", "x": "1 1", "target": "0"}, "too small a slope"),
+    ],
+)
+def test_the_finite_difference_agrees_or_says_why_not(link, reason):
+    blame = core.Blame(outline_of(link).steps[0], 0, 0, 0)
+    assert reason in formulas.blame_chain(blame, 0, 6).markup
+
+
+def test_the_exports_hold_each_cells_sum_output_and_delta():
+    steps = outline_of({"preset": "mazur"}).steps
+    mazurs = [1.105905967, 0.751365070, 0.138498562]  # his first output cell
+    row = charts.steps_table(steps).query("layer == 2 and cell == 1").iloc[0]
+    assert [row.s, row.y, row.delta] == pytest.approx(mazurs, abs=1e-9)
+    cells = charts.cells_table(steps[0], 0, 6).rows[2][1:]
+    assert [cell.value for cell in cells] == pytest.approx(mazurs, abs=1e-9)

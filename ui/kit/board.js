@@ -53,9 +53,10 @@ class Markup {
 
   show({ markup }) {
     if (markup === this.markup) return;
-    const focused = this.body.contains(document.activeElement) && document.activeElement.dataset.pick;
+    const { pick, seek } = this.body.contains(document.activeElement) ? document.activeElement.dataset : {};
+    const focused = pick ? `[data-pick="${CSS.escape(pick)}"]` : seek && `[data-seek="${CSS.escape(seek)}"]`;
     this.body.innerHTML = this.markup = markup;
-    if (focused) this.body.querySelector(`[data-pick="${CSS.escape(focused)}"]`)?.focus();
+    if (focused) this.body.querySelector(`${focused}:is([tabindex], button, a, input)`)?.focus({ preventScroll: true });
   }
 
   svg() {

@@ -170,6 +170,10 @@ class Settings:
             }
         )
 
+    def changes_for(self, name: str, text: str) -> Values:
+        """What a visitor's edit changes. A subclass may add to it, or refuse it in context."""
+        return {name: self.fields[name].parse(text)}
+
     def hand_over(self, values: Values, private: Collection[str] = ()) -> None:
         """From another page, set what this one shows when it is next reached by a bare link.
 
@@ -260,11 +264,12 @@ class Settings:
         return values | implied | changes
 
     def _parse(self, edits: Mapping[str, str]) -> tuple[Values, dict[str, str]]:
-        changes, errors = {}, {}
+        changes: Values = {}
+        errors = {}
         for name in edits.keys() & self.fields.keys():
             kind, text = self.fields[name], edits[name]
             try:
-                changes[name] = kind.parse(text)
+                changes |= self.changes_for(name, text)
             except InputError as error:
                 errors[name] = f"“{text[:40]}” was not used: {kind.label} {error}."
         return changes, errors

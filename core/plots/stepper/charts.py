@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from ...activations import TANH, logistic
-from ...backprop import Blame, Step
+from ...arrays import Array
+from ...backprop import Blame, Step, backprop_step
 from ..diagram import MOST_SEPARATE_EDGES, Place, weight_name
 from ..numbers import Rounded, significant
 from ..views import MUTED, SERIES, TEXT, Chart, Table, axis, line, points
@@ -29,7 +31,7 @@ def error_curve(taken: Sequence[Step], mean_errors: Sequence[float]) -> Chart:
             curve | {"mode": "lines+markers", "marker": {"size": 4}},
         ],
         {
-            "xaxis": axis("Step", (0.5, len(each) + 0.5), dtick=math.ceil(len(each) / 6)),
+            "xaxis": axis("Step", (0.5, len(each) + 1.5), dtick=math.ceil(len(each) / 6)),
             "yaxis": up,
             "margin": {"l": 58},
         },
@@ -45,7 +47,7 @@ def error_along(blame: Blame, resting: Blame) -> Chart:
     values = np.linspace(w - reach, w + reach, 61)
     errors, ends = blame.errors_at(values), values[[0, -1]]
     after, just_short = blame.errors_at([blame.updated, blame.updated + (w - blame.updated) / 100])
-    verdict = "No move" if blame.updated == w else "Downhill"
+    verdict = "No move" if blame.updated == w else "Level" if after == before else "Downhill"
     if after > min(just_short, before) * (1 + 1e-12):
         verdict = "Overshoots" if after > before else "Past the lowest point"
     with np.errstate(all="ignore"):
@@ -72,7 +74,7 @@ def error_along(blame: Blame, resting: Blame) -> Chart:
             "yaxis": axis("", (low - margin, high + margin), tickformat=f".{digits}~g"),
             "margin": {"l": max(58, 20 + 7 * digits)},
         },
-        height=225,
+        height=250,
         span=4,
         note=f"{verdict}: E changes by {_signed(after - before)} with this weight alone, "
         f"and by {_signed(whole_step - before)} with all.",
@@ -93,21 +95,72 @@ def weights_table(step: Step, number: int, selected: Place, digits: int) -> Tabl
     ]
     heads = ["Weight", "Before", "∂E/∂w", "After"]
     note = f"E = {significant(step.error, digits + 3)} before the step."
-    return Table("weights", title, heads, rows, [places.index(selected)], note=note, span=8)
+    return Table("weights", title, heads, rows, [places.index(selected)], note=note, span=6)
+
+
+def cells_table(step: Step, number: int, digits: int) -> Table:
+    columns = step.sums, step.states[1:], step.deltas
+    rows = [
+        [f"layer {layer + 1}, cell {cell + 1}"]
+        + [Rounded(float(layers[layer][cell]), digits + 3) for layers in columns]
+        for layer, sums in enumerate(step.sums)
+        for cell in range(len(sums))
+    ]
+    return Table("cells", f"Every cell at step {number + 1}", ["Cell", *"syδ"], rows, span=6)
 
 
 def steps_table(steps: Sequence[Step]) -> pd.DataFrame:
-    """A row for each weight at each step."""
+    """A row for each weight at each step, with the s, y and δ of the cell that it feeds."""
     rows = [
-        (number, step.error, layer + 1, i + 1, j + 1, w[i, j], gradient[i, j], updated[i, j])
-        for number, step in enumerate(steps, start=1)
-        for layer, (w, gradient, updated) in enumerate(
-            zip(step.mlp.weights, step.gradients, step.updated.weights, strict=True)
+        (
+            *(number, step.error, layer + 1, i + 1, j + 1),
+            *(w[layer][i, j] for w in (step.mlp.weights, step.gradients, step.updated.weights)),
+            *(values[layer][i] for values in (step.sums, step.states[1:], step.deltas)),
         )
-        for i, j in np.ndindex(w.shape)
+        for number, step in enumerate(steps, start=1)
+        for layer, gradient in enumerate(step.gradients)
+        for i, j in np.ndindex(gradient.shape)
     ]
     columns = ["step", "error", "layer", "cell", "source", "weight", "gradient", "updated"]
-    return pd.DataFrame(rows, columns=columns)
+    return pd.DataFrame(rows, columns=[*columns, "s", "y", "delta"])
+
+
+def staircase(step: Step, place: Place) -> Chart:
+    """E along one weight, if every cell were a sigmoid, and if every cell were a Heaviside step."""
+    mlp = replace(step.mlp, activation="logistic", output_activation="logistic")
+    smooth = backprop_step(mlp, step.states[0], step.target)
+    blame = Blame(smooth, *place)
+    values = blame.weight + np.linspace(-4, 4, 161)
+    size = math.hypot(*np.concatenate(smooth.gradients, axis=None))
+    highest = np.square(np.maximum(abs(step.target), abs(step.target - 1))).sum() / 2
+    return Chart(
+        "staircase",
+        "No slope to descend",
+        [
+            line(values, blame.errors_at(values), SERIES[0], f"Sigmoid, k = {mlp.steepness:g}"),
+            line(values, _heaviside_errors(blame, values), MUTED, "Heaviside step", dash="dot"),
+            points([blame.weight], [smooth.error], TEXT, size=10),
+        ],
+        {
+            "xaxis": axis(weight_name(place, mlp.shape).capitalize(), values[[0, -1]].tolist()),
+            "yaxis": axis("E", (-0.05 * highest, 1.05 * highest)),
+        },
+        span=4,
+        note=f"The whole gradient has length {significant(size, 2)}. Under the Heaviside step, E "
+        "is flat between its jumps: every gradient is 0, and no weight would ever move.",
+    )
+
+
+def _heaviside_errors(blame: Blame, values: Array) -> Array:
+    y = np.tile(blame.step.states[0], (len(values), 1))
+    for layer, w in enumerate(blame.step.mlp.weights):
+        below = np.column_stack([y, np.ones(len(y))])
+        s = below @ w.T
+        if layer == blame.layer:
+            s[:, blame.cell] += (values - blame.weight) * below[:, blame.source]
+        y = (s > 0).astype(float)
+    errors: Array = np.square(y - blame.step.target).sum(axis=1) / 2
+    return errors
 
 
 def sigmoid_charts(steepness: float) -> list[Chart]:
@@ -123,7 +176,8 @@ def sigmoid_charts(steepness: float) -> list[Chart]:
             "The activation",
             [line(s, y, SERIES[0], name), line(s, tanh, SERIES[2], "tanh"), step],
             across | {"yaxis": axis("φ(s)", (-1.1, 1.1))},
-            span=6,
+            span=4,
+            paired=True,
         ),
         Chart(
             "slope",
@@ -133,7 +187,8 @@ def sigmoid_charts(steepness: float) -> list[Chart]:
                 line(s, TANH.slope(tanh), SERIES[2], "1 − y², at most 1"),
             ],
             across | {"yaxis": axis("φ′(s)", (0, max(2.6, 1.05 * steepness / 4)))},
-            span=6,
+            span=4,
+            paired=True,
         ),
     ]
 

@@ -9,7 +9,7 @@ import numpy as np
 from ...backprop.blame import Blame, Route
 from ...backprop.step import Step
 from .. import mathml as m
-from ..diagram import Place, pick_name, weight_name
+from ..diagram import Place, weight_name
 from ..mathml import HALF, ONE, Numeral, Term, equation, symbol
 from ..numbers import significant
 from ..views import Markup
@@ -79,6 +79,8 @@ class Formulas:
             return self._input()
         if move.phase == moves.ERROR:
             return self._error()
+        if move.phase == moves.NEW_ERROR:
+            return self._new_error()
         explain = {
             moves.FORWARD: self._forward,
             moves.OUTPUT_DELTA: self._output_delta,
@@ -136,7 +138,7 @@ class Formulas:
             ],
         )
 
-    def _error(self) -> Explained:
+    def _error(self, left: Term = E) -> Explained:
         step, is_softmax = self.step, self.names[-1] == "softmax"
         cells = list(zip(step.states[-1], step.target, step.sums[-1], strict=True))
 
@@ -168,7 +170,19 @@ class Formulas:
             term = term if is_softmax else term + (ONE - _TARGET) * m.log(ONE - _OUT)
             general, ways = -m.summed("i", term), [logarithms, from_sums]
         sentence = f"Compare the output layer, q = {len(self.names)}, with the target c."
-        return sentence, [equation(E, general)], [self._line(E, step.error, *ways)]
+        return sentence, [equation(E, general)], [self._line(left, step.error, *ways)]
+
+    def _new_error(self) -> Explained:
+        before, again = self.step.error, moves.repeated(self.step)
+        if again is None:
+            return "With the new weights, the same example overflows.", [], []
+        _, general, lines = Formulas(again, self.digits)._error(m.renewed(E))
+        trend = "falls" if again.error < before else "rises" if again.error > before else "stays"
+        change = self._line(
+            m.renewed(E) - E, again.error - before, lambda n: n(again.error) - n(before)
+        )
+        sentence = f"The same example goes through the new weights: the error {trend}."
+        return sentence, general, [*lines, change]
 
     def _with_slope(
         self, layer: int, cell: int, formula: str, delta: Callable[[Numeral, Term], Term]
@@ -241,15 +255,25 @@ class Formulas:
                 layers[layer][cell, source]
                 for layers in (step.mlp.weights, step.gradients, step.updated.weights)
             )
-            left = _new(of_weight((layer, cell, source)))
+            left = m.renewed(of_weight((layer, cell, source)))
             return self._line(left, updated, lambda n: n(w) - n(step.rate) * n(gradient))
 
         held = "" if self.train_thresholds else " The threshold is held."
         return (
             f"each weight moves against its gradient.{held}",
-            [equation(_new(_W), _W - RATE * m.derivative(E, _W))],
+            [equation(m.renewed(_W), _W - RATE * m.derivative(E, _W))],
             [line(source) for source in range(step.mlp.shape[layer] + self.train_thresholds)],
         )
+
+
+def blame_question(name: str, answer_at: int) -> Markup:
+    """What stands for a weight's blame until the δ are known, at the frame `answer_at`."""
+    markup = (
+        "<p>The error shows only at the outputs. Sharing it among all the weights is the "
+        "<b>credit assignment problem</b>, which the δ solve. "
+        f'<button type="button" data-seek="{answer_at}">Skip to the answer</button></p>'
+    )
+    return Markup("blame", f"How much is the weight of {name} to blame?", markup)
 
 
 @np.errstate(all="ignore")
@@ -278,9 +302,7 @@ def blame_chain(blame: Blame, number: int, digits: int) -> Markup:
     for cell in sorted({route.cells[-1] for route in routes}):
         lines.append(Formulas(step, digits).explain(Move(moves.OUTPUT_DELTA, last, cell))[2][-1])
 
-    selected = f'.network [data-pick="{pick_name(place)}"]'
     markup = (
-        f"<style>{selected}.handle {{ stroke: var(--series-5) }}</style>"
         f'<div class="maths blame"><div><small>{heading}</small>{"".join(lines)}</div>'
         f"<div>{_check(blame, digits)}</div></div>"
     )
@@ -304,7 +326,10 @@ def _chain(blame: Blame, route: Route) -> Term:
 
 
 def _check(blame: Blame, digits: int) -> str:
-    h = 1e-4 * 10 ** math.floor(math.log10(max(abs(blame.weight), 1)))
+    # The nudge must be small beside the sum that it moves, and large beside the weight's rounding.
+    step = blame.step
+    signal = abs(np.append(step.states[blame.layer], 1)[blame.source]) * step.mlp.steepness
+    h = 10.0 ** round(math.log10(max(1e-4 / max(signal, 1), 1e-9 * abs(blame.weight))))
     above, below = blame.errors_at([blame.weight + h, blame.weight - h])
     estimate, w, nudge = (above - below) / (2 * h), symbol("w"), symbol("h")
     if not math.isfinite(estimate):
@@ -314,9 +339,9 @@ def _check(blame: Blame, digits: int) -> str:
     worked = m.worked(
         [general], estimate, digits, lambda n: (n(above) - n(below)) / (two * m.number(h, 1))
     )
-    gap = significant(abs(estimate - blame.gradient), 1)
-    return f"<small>A finite difference, which uses no δ, is {gap} away</small>{worked}"
-
-
-def _new(weight: Term) -> Term:
-    return Term(f"<mtext>new&nbsp;</mtext>{weight.markup}")
+    gap = abs(estimate - blame.gradient)
+    heading = f"A finite difference, which uses no δ, is {significant(gap, 1)} away"
+    if gap > 0.01 * abs(blame.gradient):
+        is_rounding = gap * h < 1e-14 * max(step.error, 1)
+        heading += ": too small a slope to measure so" if is_rounding else ": E bends within ± h"
+    return f"<small>{heading}</small>{worked}"

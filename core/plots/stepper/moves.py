@@ -4,8 +4,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-PHASES = ("Input", "Forward", "Error", "Output δ", "Hidden δ", "Gradients", "Update")
-INPUT, FORWARD, ERROR, OUTPUT_DELTA, HIDDEN_DELTA, GRADIENTS, UPDATE = range(len(PHASES))
+from ...backprop import Step, backprop_step
+from ...limits import InputError
+
+PHASES = ("Input", "Forward", "Error", "Output δ", "Hidden δ", "Gradients", "Update", "New E")
+INPUT, FORWARD, ERROR, OUTPUT_DELTA, HIDDEN_DELTA, GRADIENTS, UPDATE, NEW_ERROR = range(len(PHASES))
 STRIDES = ("cell", "layer", "example")
 
 
@@ -34,4 +37,18 @@ def moves_of(shape: tuple[int, ...]) -> tuple[Move, ...]:
         *through(HIDDEN_DELTA, layers[:-1][::-1]),
         *through(GRADIENTS, layers[::-1]),
         *through(UPDATE, layers[::-1]),
+        Move(NEW_ERROR),
     )
+
+
+def phase_starts(shape: tuple[int, ...]) -> dict[int, int]:
+    """The index of each phase's first move. Without a hidden layer, there is no hidden δ."""
+    return {move.phase: index for index, move in reversed(list(enumerate(moves_of(shape))))}
+
+
+def repeated(step: Step) -> Step | None:
+    """The same example through the updated network, unless that overflows."""
+    try:
+        return backprop_step(step.updated, step.states[0], step.target, 0, loss=step.loss)
+    except InputError:
+        return None

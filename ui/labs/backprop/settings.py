@@ -2,22 +2,29 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import fields as fields_of
 from typing import Any
 
 import numpy as np
 
+from core import saving
 from core.arrays import Array
 from core.backprop import MLP, limits
 from core.limits import InputError, Range
+from core.plots.diagram import Place
+from core.plots.stepper.moves import moves_of
 from ui.kit.fields import Choice, Number, Text, Toggle
 from ui.kit.settings import Settings, Values
 from ui.labs.backprop import fields
-
-Rows = tuple[tuple[float, ...], ...]
-Layers = tuple[Rows, ...]
+from ui.labs.backprop.tasks import Layers, Rows, Walk
 
 MOST_STEPS = 160
+# What would tell of a visitor's own table, and so stays out of the link.
+PRIVATE = ("x", "target", "weights", "shape", "output_activation", "loss", "preparation")
+
+_FIRST_STEPS = 12
 _LONGEST_WEIGHTS = 80_000  # characters: the largest network, in full precision
+_NUMBER = Number("", 0, limits.PAGE_NUMBER)
 
 
 def to_rows(array: Array) -> Rows:
@@ -33,22 +40,22 @@ def random_layers(shape: Sequence[int], seed: int = 0) -> Layers:
 
 
 def _shape_of(layers: Layers) -> tuple[int, ...]:
-    return MLP(list(map(np.array, layers))).shape
+    return (len(layers[0][0]) - 1, *map(len, layers))
 
 
 def _read_number(word: str) -> float:
     try:
-        return limits.PAGE_NUMBER.check("", float(word.replace("−", "-")))
-    except ValueError:
-        raise InputError(f"“{word[:20]}” is not {limits.PAGE_NUMBER}, written like 0.5") from None
+        return _NUMBER.parse(word)
+    except InputError as error:
+        raise InputError(f"“{word[:20]}” {error}") from None
 
 
 def _read_rows(text: str) -> Rows:
-    # A comma between digits is left in its word: it may be a decimal comma.
+    # A comma between digits is a decimal comma.
     lines = [re.sub(r",(?!\d)", " ", line).split() for line in text.split(";")]
     rows = tuple(tuple(map(_read_number, words)) for words in lines if words)
     if len({len(row) for row in rows}) != 1:
-        raise InputError("it needs rows of equal length, with “;” between them")
+        raise InputError("give as many numbers on each side of a “;”, with spaces between them")
     return rows
 
 
@@ -65,7 +72,15 @@ def _read_examples(text: str) -> Rows:
 
 def _read_weights(text: str) -> Layers:
     layers = tuple(_read_rows(line) for line in re.split(r"[\n|]", text) if line.strip())
-    fields.check_shape(_shape_of(layers))
+    if not layers or len(layers[0][0]) < 2:
+        raise InputError("each cell needs a weight for each input, and then its threshold")
+    shape = fields.check_shape(_shape_of(layers))
+    for number, (layer, below) in enumerate(zip(layers, shape, strict=False), start=1):
+        if len(layer[0]) != below + 1:
+            raise InputError(
+                f"each cell on line {number} needs {below + 1} numbers, one for each cell on line "
+                f"{number - 1} and then its threshold"
+            )
     return layers
 
 
@@ -88,6 +103,54 @@ class _Weights(Text):
         return {"shape": _shape_of(value)}
 
 
+class _StepperSettings(Settings):
+    def changes_for(self, name: str, text: str) -> Values:
+        """As well as whole boxes, it reads single entries such as "2,1,3=0.5" from the diagram."""
+        entry, is_entry, number = text.rpartition("=")
+        if is_entry and name in ("weights", "x", "target"):
+            value = self._with_entry(name, fields.read_counts(entry), _NUMBER.parse(number))
+        else:
+            value = self.fields[name].parse(text)
+        if name == "weight" and value != self._nearest(value, self.at_rest["weights"]):
+            raise InputError("must name a weight that this network has")
+        if name in ("shape", "weights", "x", "target") and value != self.at_rest[name]:
+            return self.edited(**{name: value})
+        return {name: value}
+
+    def edited(self, **changes: Any) -> Values:
+        """`changes` to the network or its examples, which are then no longer a preset's."""
+        now = self.at_rest
+        after = self._with_presets(now, changes)
+        changes["preset"] = "own"
+        if after["shape"] != now["shape"]:
+            selected = self._nearest(now["weight"], after["weights"])
+            changes |= {"move": 0, "train_thresholds": True, "weight": selected}
+        if any(after["shape"][end] != now["shape"][end] for end in (0, -1)):
+            changes["preparation"] = None
+        return changes
+
+    @property
+    def selected(self) -> Place:
+        layer, cell, source = self._nearest(self["weight"], self["weights"])
+        return layer - 1, cell - 1, source - 1
+
+    @staticmethod
+    def _nearest(weight: tuple[int, ...], layers: Layers) -> tuple[int, ...]:
+        layer = min(weight[0], len(layers))
+        return layer, *map(min, weight[1:], np.shape(layers[layer - 1]))
+
+    def _with_entry(self, name: str, entry: tuple[int, ...], number: float) -> Layers | Rows:
+        walk = walk_of(self.at_rest)
+        given = {"weights": walk.mlp.weights, "x": walk.examples[:1], "target": walk.examples[1:]}
+        arrays = [array.copy() for array in given[name]]
+        try:
+            layer, row, column = entry if name == "weights" else (1, *entry)
+            arrays[layer - 1][row - 1, column - 1] = number
+        except (IndexError, ValueError):
+            raise InputError("has no such entry") from None
+        return to_layers(arrays) if name == "weights" else to_rows(arrays[0])
+
+
 def _preset(weights: str, x: str, target: str, rate: float, **more: Any) -> Values:
     layers = _read_weights(weights)
     return {
@@ -102,6 +165,9 @@ def _preset(weights: str, x: str, target: str, rate: float, **more: Any) -> Valu
         "steepness": 1.0,
         "train_thresholds": True,
         "weight": (1, 1, 1),
+        "preparation": None,
+        "move": 0,
+        "steps": _FIRST_STEPS,
     } | more
 
 
@@ -121,7 +187,7 @@ PRESETS = {
 _XOR = PRESETS["xor"]
 _EXAMPLES_HELP = "Spaces between numbers, “;” between examples. They are presented in turn."
 
-SETTINGS = Settings(
+SETTINGS = _StepperSettings(
     "backprop",
     preset=Choice(
         "Preset",
@@ -143,13 +209,13 @@ SETTINGS = Settings(
         help="Cells in each layer, inputs first. A new shape draws new weights.",
     ),
     weights=_Weights(
-        "Weights w: a line per layer, threshold last",
+        "Weights w",
         _XOR["weights"],
         _read_weights,
         lambda layers: "\n".join(map(_write_rows, layers)),
         lines=4,
         longest=_LONGEST_WEIGHTS,
-        help="The weights before the first step. “;” separates the cells of a layer.",
+        help="A line for each layer, and “;” between its cells. A cell's threshold comes last.",
     ),
     x=Text("Inputs x", _XOR["x"], _read_examples, _write_rows, help=_EXAMPLES_HELP),
     target=Text("Targets c", _XOR["target"], _read_examples, _write_rows, help=_EXAMPLES_HELP),
@@ -168,9 +234,42 @@ SETTINGS = Settings(
         lambda place: ",".join(map(str, place)),
         help="The weight into cell i of layer L from cell j below; the last j is the threshold.",
     ),
-    steps=Number("Steps prepared", 12, Range(1, MOST_STEPS, whole=True)),
+    steps=Number("Steps prepared", _FIRST_STEPS, Range(1, MOST_STEPS, whole=True)),
+    move=Number("Move", 0, Range(0, 100_000, whole=True)),
     digits=Number("Digits shown", 6, Range(3, 12, whole=True)),
+    preparation=Text(
+        "The network's columns and units",
+        None,
+        lambda text: saving.preparation_from_json(text) if text else None,
+        lambda preparation: saving.preparation_to_json(preparation) if preparation else "",
+    ),
 )
+
+
+def walk_of(values: Values) -> Walk:
+    """The walk that the settings describe, long enough to reach their move."""
+    given = {field.name: values[field.name] for field in fields_of(Walk) if field.name in values}
+    output = values["output_activation"].replace("same", values["activation"])
+    reached = values["move"] // len(moves_of(_shape_of(values["weights"]))) + 1
+    steps = min(max(values["steps"], reached), MOST_STEPS)
+    walk = Walk(**given | {"output_activation": output, "steps": steps})
+    # `core` refuses these too, but by their Python names, and the controls to mend are folded.
+    mend = "under “More settings”."
+    if output == "softmax" and len(walk.weights[-1]) < 2:
+        raise InputError(f"Softmax needs two outputs or more. Change “Shape” or “Output” {mend}")
+    if walk.loss == "cross_entropy":
+        if output not in ("logistic", "softmax"):
+            raise InputError(
+                f"Cross-entropy needs a sigmoid or softmax. Change “Output” or “Error E” {mend}"
+            )
+        c = walk.examples[1]
+        if c.min() < 0 or c.max() > 1 or (output == "softmax" and abs(c.sum(1) - 1).max() > 1e-6):
+            total = ", which add up to 1 in each example" * (output == "softmax")
+            raise InputError(
+                f"Cross-entropy needs targets from 0 to 1{total}. "
+                f"Change “Targets c” or “Error E” {mend}"
+            )
+    return walk
 
 
 def values_for(mlp: MLP) -> Values:
@@ -178,7 +277,10 @@ def values_for(mlp: MLP) -> Values:
     is_same = mlp.output_activation == mlp.activation
     return {
         "preset": "own",
+        "shape": mlp.shape,
         "weights": to_layers(mlp.weights),
+        "weight": (1, 1, 1),
+        "preparation": mlp.preparation,
         "activation": mlp.activation,
         "output_activation": "same" if is_same else mlp.output_activation,
         "steepness": mlp.steepness,

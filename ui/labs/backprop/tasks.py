@@ -1,7 +1,7 @@
 """A walk through the examples, one step each."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -9,8 +9,10 @@ import numpy as np
 import core
 from core.arrays import Array
 from core.backprop.training import RUNAWAY
-from ui.kit.settings import Values
-from ui.labs.backprop.settings import Layers, Rows
+from ui.compute.task import Private
+
+Rows = tuple[tuple[float, ...], ...]
+Layers = tuple[Rows, ...]
 
 
 @dataclass(frozen=True)
@@ -34,22 +36,7 @@ class Walk:
     loss: str
     train_thresholds: bool
     steps: int
-
-    @classmethod
-    def of(cls, values: Values) -> "Walk":
-        given = {field.name: values[field.name] for field in fields(cls)}
-        output = given["output_activation"] = values["output_activation"].replace(
-            "same", values["activation"]
-        )
-        # `core` refuses these too, but by their Python names, and the controls to mend are folded.
-        problem = ""
-        if output == "softmax" and len(values["weights"][-1]) < 2:
-            problem = "Softmax needs two outputs or more. Add one, or change “Output”"
-        if values["loss"] == "cross_entropy" and output not in ("logistic", "softmax"):
-            problem = "Cross-entropy needs a sigmoid or softmax. Change “Output” or “Error E”"
-        if problem:
-            raise core.InputError(f"{problem} under “More settings”.")
-        return cls(**given)
+    owner: Private[None] | None = None  # set when the numbers come from a visitor's own data
 
     @cached_property
     def mlp(self) -> core.MLP:
@@ -66,19 +53,22 @@ class Walk:
 
         return resized(self.x, self.mlp.shape[0]), resized(self.target, self.mlp.shape[-1])
 
-    def step(self, mlp: core.MLP, number: int) -> core.Step:
-        x, target = (rows[number % len(rows)] for rows in self.examples)
-        return core.backprop_step(mlp, x, target, self.rate, self.train_thresholds, loss=self.loss)
+    @np.errstate(all="ignore")
+    def outline(self) -> Outline:
+        mlp, steps, has_diverged = self.mlp, list[core.Step](), False
+        errors = [mlp.error(*self.examples, self.loss)]
+        while len(steps) < self.steps and not has_diverged:
+            x, target = (rows[len(steps) % len(rows)] for rows in self.examples)
+            steps.append(
+                core.backprop_step(mlp, x, target, self.rate, self.train_thresholds, loss=self.loss)
+            )
+            mlp = steps[-1].updated
+            errors.append(mlp.error(*self.examples, self.loss))
+            has_diverged = not errors[-1] <= max(RUNAWAY, errors[0])
+        return Outline(steps, errors[: len(errors) - has_diverged], has_diverged)
 
     def run(self) -> Iterator[Outline]:
-        steps, has_diverged = list[core.Step](), False
-        with np.errstate(all="ignore"):
-            errors = [self.mlp.error(*self.examples, self.loss)]
-            while len(steps) < self.steps and not has_diverged:
-                steps.append(self.step(steps[-1].updated if steps else self.mlp, len(steps)))
-                errors.append(steps[-1].updated.error(*self.examples, self.loss))
-                has_diverged = not errors[-1] <= max(RUNAWAY, errors[0])
-        yield Outline(steps, errors[: len(errors) - has_diverged], has_diverged)
+        yield self.outline()
 
     def code(self, number: int) -> str:
         """Python that gives step `number`, counted from 0."""
