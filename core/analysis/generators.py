@@ -7,14 +7,17 @@ Note = TypeVar("Note")
 Result = TypeVar("Result")
 
 
-def noting(steps: Generator[object, None, Result], note: Note) -> Generator[Note, None, Result]:
-    """The same work, with `note` in place of each of its own."""
+def noting(
+    steps: Generator[object, None, Result], note: Note
+) -> Generator[Note | None, None, Result]:
+    """The same work, which yields `note` as it begins and then None after each step."""
+    yield note
     while True:
         try:
             next(steps)
         except StopIteration as stop:
             return cast(Result, stop.value)
-        yield note
+        yield None
 
 
 def finish(steps: Generator[object, None, Result]) -> Result:

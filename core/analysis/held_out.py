@@ -62,7 +62,7 @@ class HeldOut:
 
 def hold_out(
     x: Array, y: Array, folds: Folds, max_units: int, seed: int, bounds: tuple[float, ...] = ()
-) -> Generator[str, None, HeldOut]:
+) -> Generator[str | None, None, HeldOut]:
     """Fit every model again without each fold in turn, saying which. Predict within `bounds`."""
     sizes = np.bincount(folds.fold)
     enough = int(np.searchsorted(sizes.cumsum(), _ENOUGH_ROWS)) + 1

@@ -12,6 +12,7 @@ from .exact import Formula
 from .folds import Folds
 from .noise import WILD_IN_COLUMN, Noise, skewness, wild_values
 from .sample import Sample
+from .words import counted, listed, number, with_reasons
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,8 @@ def on_reading(sample: Sample) -> Iterator[Remark]:
     if sample.incomplete:
         rows = _rows(sample.incomplete)
         yield Remark("incomplete rows", f"Left out for lack of an input or the target: {rows}.")
-    for name, reason in sample.roles.left_out.items():
-        yield Remark("left out", f"{quoted(name)} is not an input: {reason}.")
+    if sample.roles.left_out:
+        yield Remark("left out", f"Not taken as inputs: {with_reasons(sample.roles.left_out)}.")
     target = sample.coding.target
     if target.bounds:
         low, high = map(number, target.bounds)
@@ -159,20 +160,6 @@ def on_search(selection: Selection, units: int, tried: int, most: int) -> Iterat
         yield Remark("largest size", "This is the largest size tried: more may do better.", remedy)
     if units and not selection.table.loc[units, "converged"]:
         yield Remark("not converged", "The fit of this network had not quite converged.")
-
-
-def number(value: float, digits: int = 3) -> str:
-    style = ",.0f" if 10**digits <= abs(value) < 1e9 else f"z.{digits}g"
-    return format(value, style).replace("-", "−")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def listed(items: Sequence[str], most: int = 5) -> str:
-    *first, last = [*items[:most], f"{len(items) - most:,} more"] if len(items) > most else items
-    return f"{', '.join(first)} and {last}" if first else last
 
 
 def _rows(labels: Sequence[Hashable]) -> str:

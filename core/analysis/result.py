@@ -6,13 +6,11 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
-from ..coding import Column
 from ..selection import Regressor, Selection
-from .effects import mean_predictions
-from .remarks import Remark, counted, number
+from .effects import on_fitted_scale
+from .remarks import Remark
 from .sample import Sample
-
-_EFFECT_POINTS = 100
+from .words import counted, number
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +27,7 @@ class Analysis:
     selection: Selection = field(repr=False)
     errors: pd.DataFrame = field(repr=False)
     remarks: list[Remark] = field(repr=False)
+    effects: dict[str, "pd.Series[float]"] = field(repr=False)  # see `input_effects`
     sample: Sample = field(repr=False)
 
     @property
@@ -87,31 +86,12 @@ class Analysis:
         return "\n".join([self.headline, self.evidence, *map(str, self.remarks)])
 
     def fitted(self) -> Array:
-        """The predictions for the rows used, on the scale of `sample.y`."""
-        return self._on_fitted_scale().predict(self.sample.x)
+        """The predictions for the rows of `sample`, on the scale of its `y`."""
+        return on_fitted_scale(self.model, self.sample).predict(self.sample.x)
 
-    def effects(self) -> dict[str, "pd.Series[float]"]:
-        """For each input, the mean prediction when it is set to each of some coded values.
-
-        This is the partial dependence, on the scale of `sample.y`. A category is its place in
-        the column's `categories`.
-        """
-        x, owners, effects = self.sample.x, np.array(self.sample.owners), {}
-        for column in self.sample.coding.inputs:
-            positions = np.flatnonzero(owners == column.name).tolist()
-            if column.categories:
-                values = np.arange(len(column.categories), dtype=float)
-                settings = np.eye(len(values))[:, 1:]
-            else:
-                values = np.unique(x[:, positions])
-                if len(values) > 2:
-                    values = np.linspace(values[0], values[-1], _EFFECT_POINTS)
-                settings = values[:, None]
-            means = mean_predictions(self._on_fitted_scale(), x, positions, settings)
-            effects[column.name] = pd.Series(means, values)
-        return effects
-
-    def _on_fitted_scale(self) -> Regressor:
-        coding = self.sample.coding
-        target = Column(self.target, bounds=coding.target.bounds)
-        return replace(self.model, coding=replace(coding, target=target))
+    def thinned(self, rows: int) -> "Analysis":
+        """The same with about that many rows in `sample`: random ones, and the farthest out."""
+        columns = np.c_[self.sample.x, self.sample.y, self.sample.y - self.fitted()]
+        some = np.random.default_rng(0).permutation(len(columns))[:rows]
+        kept = np.unique(np.r_[some, columns.argmin(axis=0), columns.argmax(axis=0)])
+        return replace(self, sample=replace(self.sample, examples=self.sample.examples.iloc[kept]))

@@ -12,8 +12,7 @@ from ..limits import InputError
 from ..selection.limits import INPUTS
 
 MOST_INPUTS = int(INPUTS.high)
-_CONSTANT = "it has the same value in every row"
-_COUNTER = "it only counts the rows"
+_COUNTER = "a row counter"
 
 _IDENTIFIER = re.compile(r"(?i:(^|[\W_])(id|identifi\w+|key|ref)$|^id[\W_])|[a-z]I[dD]$")
 _ROW_NUMBER = re.compile(
@@ -62,7 +61,7 @@ def default_roles(table: pd.DataFrame, target: str) -> Roles:
         inputs = [name for name, reason in left_out.items() if reason == _COUNTER][:1]
 
     room = int(np.clip(len(table) // 2, 1, MOST_INPUTS))
-    why_full = "the most that can be fitted" if room == MOST_INPUTS else "all that the rows allow"
+    is_full = f"no room beyond {room} inputs" + ", with so few rows" * (room < MOST_INPUTS)
     known = table[inputs].notna()
     complete = pd.Series(True, table.index)
     kept: set[str] = set()
@@ -71,16 +70,16 @@ def default_roles(table: pd.DataFrame, target: str) -> Roles:
     widths = {name: _width(table[name]) for name in inputs}
     for name in sorted(inputs, key=lambda name: (known[name].mean() < 0.9, widths[name] > 1)):
         if kept and width + widths[name] > room:
-            left_out[name] = f"there is no room beyond {room} inputs, {why_full}"
+            left_out[name] = is_full
         elif kept and 2 * (complete & known[name]).sum() < len(table):
-            left_out[name] = "its missing cells would leave fewer than half of the rows"
+            left_out[name] = "missing cells that would cost over half of the rows"
         else:
             kept.add(name)
             width += widths[name]
             complete &= known[name]
     for name in kept:
         if table.loc[complete, name].nunique() < 2:
-            left_out[name] = "it has the same value in every complete row"
+            left_out[name] = "constant in the complete rows"
         else:
             left_out.pop(name, None)
     reasons = {name: left_out[name] for name in table.columns if name in left_out}
@@ -95,19 +94,19 @@ def _objection(name: str, column: Values) -> str:
     """Why this column explains nothing, or an empty text."""
     values, variety = column.dropna(), column.nunique()
     if variety < 2:
-        return _CONSTANT if variety else "it is empty"
+        return "constant" if variety else "empty"
     if kind_of(column) == "category":
         if variety == len(values) > 2:
-            return "it is an identifier, different in every row"
+            return "an identifier"
         if variety > MAX_CATEGORIES:
-            return f"it has {variety:,} different texts, and {MAX_CATEGORIES} can be categories"
+            return f"text with more than {MAX_CATEGORIES} different values"
     elif kind_of(column) == "number" and variety > 2:
         numbers = values.to_numpy(float)
         if (numbers == numbers.round()).all():
             if variety == len(values) and _counts_rows(name, numbers):
                 return _COUNTER
             if _IDENTIFIER.search(name):
-                return "it is an identifier"
+                return "an identifier"
     return ""
 
 

@@ -12,6 +12,7 @@ from ..coding import Coding
 from ..limits import InputError, quoted
 from .missing_codes import missing_codes
 from .roles import MOST_INPUTS, Roles, default_roles, default_target
+from .words import with_reasons
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,8 +78,8 @@ def prepare(
     if table[roles.target].nunique() < 2:
         raise InputError(f"The target {quoted(roles.target)} does not vary: nothing to explain.")
     if not roles.inputs:
-        reasons = [f" {quoted(name)}: {why}." for name, why in list(roles.left_out.items())[:3]]
-        raise InputError("At least one input is needed." + "".join(reasons))
+        passed = f" Not taken: {with_reasons(roles.left_out)}." if roles.left_out else ""
+        raise InputError(f"At least one input is needed.{passed}")
     used = [name for name in (*roles.inputs, roles.target) if name in table and not keep_codes]
     codes = {name: found for name in used if (found := missing_codes(table[name]))}
     table = table.drop(index=list(without_rows))

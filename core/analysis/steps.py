@@ -12,6 +12,7 @@ from ..selection import Regressor, Selection
 from ..selection.limits import UNITS
 from ..selection.model import parameter_count
 from . import exact, remarks
+from .effects import input_effects
 from .fitting import fit_line, fit_networks, line_score
 from .folds import Folds, deal
 from .generators import finish, noting
@@ -20,6 +21,7 @@ from .noise import Noise, examine
 from .result import Analysis
 from .sample import Sample, check_analysable, choose_roles, prepare
 from .support import supported
+from .words import counted
 
 FIRST_UNITS, MOST_UNITS = 6, 10  # M at first, and once the largest size has won
 _MOST_WORK = 2e9  # rows × parameters²: beyond it M grows only when asked, as that takes minutes
@@ -49,10 +51,11 @@ def analyse(
 
 def analyse_in_steps(
     sample: Sample, seed: int = 0, max_units: int | None = None
-) -> Generator[str | Selection, None, Analysis]:
+) -> Generator[str | Selection | None, None, Analysis]:
     """`analyse` as a generator, which returns its result.
 
-    After each short piece of work it yields what it is doing, and once BIC's own selection.
+    It yields after each short piece of work: a phrase when it turns to something new, BIC's own
+    selection once that is known, and otherwise None.
     """
     check_analysable(sample)
     seed, x, y = SEED.check_int("seed", seed), sample.x, sample.y
@@ -93,12 +96,13 @@ def analyse_in_steps(
         selection.with_coding(sample.coding),
         _error_table(held_out, scores, place),
         [*findings, *remarks.on_reading(sample)],
+        input_effects(models[place], sample),
         sample,
     )
 
 
-def _select(sample: Sample, max_units: int, seed: int) -> Generator[str, None, Selection]:
-    doing = f"Fitting up to {remarks.counted(max_units, 'unit')} to {len(sample.y):,} rows"
+def _select(sample: Sample, max_units: int, seed: int) -> Generator[str | None, None, Selection]:
+    doing = f"Fitting up to {counted(max_units, 'unit')} to {len(sample.y):,} rows"
     return noting(fit_networks(sample.x, sample.y, max_units, seed), doing)
 
 
@@ -123,4 +127,4 @@ def _on_residuals(
 def _error_table(held_out: HeldOut, scores: Array, place: int) -> pd.DataFrame:
     units = [0, *range(len(scores) - 1)]
     table = pd.DataFrame({"units": units, "score": scores}).join(held_out.errors(against=place))
-    return table.set_axis(["mean", "line", *(remarks.counted(k, "unit") for k in units[2:])])
+    return table.set_axis(["mean", "line", *(counted(k, "unit") for k in units[2:])])

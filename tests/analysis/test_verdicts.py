@@ -63,7 +63,7 @@ def test_repeated_rows_are_no_evidence():
 def test_a_row_counter_is_no_input_and_sorting_by_the_target_makes_no_series():
     found = core.analyse(invented("row_counter"), max_units=2)
     assert found.inputs == ["a", "b"]
-    assert list(found.left_out.values()) == ["it only counts the rows"]
+    assert list(found.left_out.values()) == ["a row counter"]
     assert error(found) == pytest.approx(1.2, abs=0.15)
     assert "correlated rows" not in kinds(found)
 
@@ -73,7 +73,7 @@ def test_a_category_is_an_input():
     assert found.inputs == ["age", "member"]
     assert error(found) == pytest.approx(1.1, abs=0.15)
     no, yes = found.predict(pd.DataFrame({"member": ["no", "yes"], "age": 40}))
-    assert yes - no == pytest.approx(np.diff(found.effects()["member"])[0], abs=0.5)
+    assert yes - no == pytest.approx(np.diff(found.effects["member"])[0], abs=0.5)
 
 
 def test_a_code_for_missing_is_not_fitted():
@@ -198,7 +198,8 @@ def test_equal_rows_of_a_survey_are_not_copies():
 
 def test_the_steps_say_what_is_done_and_show_bic_early():
     table = bump()
-    notes = list(analyse_in_steps(prepare(table, choose_roles(table, None, None)), max_units=2))
+    steps = analyse_in_steps(prepare(table, choose_roles(table, None, None)), max_units=2)
+    notes = [note for note in steps if note]
     (early,) = [place for place, note in enumerate(notes) if isinstance(note, core.Selection)]
     assert notes[0].startswith("Fitting") and notes[early + 1].endswith("fold 1 of 5")
 

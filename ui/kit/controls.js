@@ -64,12 +64,19 @@ const BUILDERS = {
   },
 
   Several(field, id, edit) {
-    const onchange = () => edit(boxes.filter((box) => box.checked).map((box) => box.value).join());
+    let ticked = []; // in the order of ticking
+    const onchange = ({ target: { value, checked } }) => {
+      ticked = ticked.filter((other) => other !== value).concat(checked ? [value] : []);
+      edit(ticked.join());
+    };
     const boxes = field.options.map(([value]) => element("input", { type: "checkbox", value, onchange }));
     const labels = boxes.map((box, index) => element("label", {}, box, field.options[index][1]));
     return {
       nodes: [element("div", { role: "group", ariaLabel: field.label }, ...labels)],
-      show: (text) => boxes.forEach((box) => (box.checked = text.split(",").includes(box.value))),
+      show(text) {
+        ticked = text.split(",").filter(Boolean);
+        boxes.forEach((box) => (box.checked = ticked.includes(box.value)));
+      },
     };
   },
 

@@ -191,8 +191,12 @@ class Settings:
         folded: Sequence[str] = (),
         fold_label: str = "More settings",
         columns: int = 1,
+        shown_as: Mapping[str, Field] | None = None,
     ) -> None:
-        """Draw live controls for `names`, and for `folded` under a fold."""
+        """Draw live controls for `names`, and for `folded` under a fold.
+
+        `shown_as` gives stand-ins for fields whose options depend on data, each at its default.
+        """
         key = f"{self.page}-{(*names, *folded)[0]}"
         self.offers(*names, *folded)
         chosen = address.chosen_controls()
@@ -200,11 +204,13 @@ class Settings:
             names, folded = tuple(name for name in (*names, *folded) if name in chosen), ()
         elif address.presenting():
             folded = ()
-        values, errors = self.values, self._state.errors
+        shown_as, errors = shown_as or {}, self._state.errors
+        fields = {**self.fields, **shown_as}
+        values = self.values | {name: kind.default for name, kind in shown_as.items()}
         described = [
-            self.fields[name].describe()
+            fields[name].describe()
             | {"name": name, "folded": name in folded, "error": errors.get(name, "")}
-            | {"text": self.fields[name].format(values[name])}
+            | {"text": fields[name].format(values[name])}
             for name in (*names, *folded)
         ]
         props = {"fields": described, "foldLabel": fold_label, "columns": columns}

@@ -1,16 +1,17 @@
 """The table that a visitor chose in /your-data, for any page. It lives in their session alone.
 
-Pass it to jobs only with `private=True` and its `key`, and never to a cache. Its names are a
-user's text.
+Give it to a task only inside a `Private`. Its names are a user's text.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import pandas as pd
-import streamlit as st
 
 import core
 from core.tables.reader import column_type
+from ui.compute.task import Private
+from ui.kit.session import session
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +22,11 @@ class OwnTable:
     examples: pd.DataFrame
     key: str  # changes whenever `examples` does, and tells nothing of its content
     code: str  # lines of Python that define `examples`
+    table: pd.DataFrame | None = None  # the whole of it, as it was read
+
+    @cached_property
+    def private(self) -> "Private[OwnTable]":
+        return Private(replace(self))  # a copy, or a cycle would delay forgetting it
 
     @property
     def inputs(self) -> list[str]:
@@ -46,10 +52,14 @@ class OwnTable:
         )
 
 
+@dataclass
+class _Chosen:
+    table: OwnTable | None = None
+
+
 def current() -> OwnTable | None:
-    table: OwnTable | None = st.session_state.get("own-table")
-    return table
+    return session().own(_Chosen).table
 
 
 def choose(table: OwnTable | None) -> None:
-    st.session_state["own-table"] = table
+    session().own(_Chosen).table = table

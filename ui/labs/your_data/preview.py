@@ -9,7 +9,7 @@ import pandas as pd
 import streamlit as st
 
 import core
-from core.limits import name_rows
+from core.analysis.roles import Roles
 from core.plots.exports import Cell
 from core.plots.numbers import Rounded
 from core.plots.views import Markup, Table
@@ -17,10 +17,9 @@ from core.tables.limits import ROW_NUMBER
 from core.tables.options import SEPARATORS
 from ui.kit.board import board
 from ui.kit.widget import Event
-from ui.labs.your_data.columns import Roles
 from ui.labs.your_data.settings import CREDITS, TABLES
-from ui.labs.your_data.source import Source, change_options
-from ui.site.own_table import OwnTable
+from ui.labs.your_data.source import Source, change_options, current
+from ui.labs.your_data.source import table as current_table
 
 _FIRST_ROWS, _FIRST_COLUMNS, _LONGEST_CELL = 8, 30, 40
 _MOST_NOTES = 20
@@ -42,6 +41,17 @@ _OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
 }
 
 
+def show(roles: Roles) -> None:
+    if not (source := current()):
+        return
+    st.header("What was read", anchor=False)
+    table = read.value if (read := current_table(quietly=True)) else None
+    if source.is_private:
+        options_controls(source, table)
+    if table:
+        board("preview", account(table), column_table(table, roles), first_rows(table))
+
+
 def ask(question: core.AmbiguousTableError) -> None:
     answers = list(question.choices.values())
 
@@ -57,21 +67,21 @@ def ask(question: core.AmbiguousTableError) -> None:
     board("question", Markup("question", "", markup), on_pick=answer)
 
 
-def summary(source: Source, table: core.Table, own: OwnTable) -> str:
+def summary(source: Source, table: core.Table, used: int) -> str:
     """One line: the rows used and left out."""
-    left_out = len(table.left_out) + len(table.frame) - len(own.examples)
+    left_out = len(table.left_out) + len(table.frame) - used
     name = source.name if source.is_private else TABLES[source.name]
     origin = "" if source.is_private else f" Data: {CREDITS[source.name]}."
     why = f" ({', '.join(dict.fromkeys(table.left_out.values()))})" * (
         left_out == len(table.left_out) > 0
     )
-    line = f"{name}: {len(own.examples):,} rows used, {left_out:,} left out{why}.{origin}"
+    line = f"{name}: {used:,} rows used, {left_out:,} left out{why}.{origin}"
     if warnings := [note.text for note in table.notes if note.warning]:
         line += f" {warnings[0]}" + " More notes are below." * (len(warnings) > 1)
     return line
 
 
-def account(table: core.Table, roles: Roles) -> Markup:
+def account(table: core.Table) -> Markup:
     """How the file was read, and every reason for leaving a row out."""
     form = (
         f"sheet “{table.sheet}”"
@@ -81,9 +91,6 @@ def account(table: core.Table, roles: Roles) -> Markup:
     names = f", with the names in row {table.header_row}" if table.header_row else ""
     rows, columns = table.frame.shape
     lines = [f"{rows:,} rows and {columns:,} columns, read from {form}{names}."]
-    is_incomplete = table.frame[[*roles.inputs, roles.target]].isna().any(axis="columns")
-    if incomplete := table.frame.index[is_incomplete].tolist():
-        lines.append(f"Left out {name_rows(incomplete)}, where an input or the target is missing.")
     notes = sorted(table.notes, key=lambda note: not note.warning)
     lines += [note.text for note in notes[:_MOST_NOTES]]
     if len(notes) > _MOST_NOTES:

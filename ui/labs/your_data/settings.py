@@ -1,13 +1,15 @@
 """The page's settings. A link gives columns by position, so that it reveals nothing of a table."""
 
+from typing import Any
+
+from core.analysis.steps import MOST_UNITS
 from core.limits import SEED, Range
-from core.tables.limits import MAX_COLUMNS
-from ui.kit.fields import Choice, Number, Slider, Text
+from core.tables.limits import MAX_COLUMNS, MAX_LINES
+from ui.kit.fields import Choice, Number, Text, Toggle
+from ui.kit.session import session
 from ui.kit.settings import Settings
 
 OWN = "own"
-MAX_UNITS = Range(1, 10, whole=True)
-_POSITION = Range(1, MAX_COLUMNS, whole=True)
 TABLES = {
     "motorcycle": "Motorcycle crash",
     "weight_loss": "Weight loss",
@@ -21,24 +23,51 @@ CREDITS = {
 }
 
 
-def _read_positions(text: str) -> tuple[int, ...] | None:
-    if text == "auto":
-        return None
-    words = dict.fromkeys(filter(None, text.split(",")))
-    return tuple(_POSITION.check_int("a column's position", int(word)) for word in words)
+# What belongs to one table, at its defaults: target 0 and inputs None are chosen by the analysis.
+NEW_TABLE = {"target": 0, "inputs": None, "log": False, "without": (), "keep_codes": False}
 
 
-def _write_positions(positions: tuple[int, ...] | None) -> str:
-    return "auto" if positions is None else ",".join(map(str, positions))
+class _Target(Number):
+    def implies(self, value: int) -> dict[str, Any]:
+        return {"log": False, "without": ()}  # remedies for the last target
 
 
-SETTINGS = Settings(
+def _places(label: str, default: tuple[int, ...] | None, most: int) -> Text:
+    """A list of columns or rows, counted from 1."""
+
+    def read(text: str) -> tuple[int, ...] | None:
+        if text == "auto":
+            return default
+        words = dict.fromkeys(filter(None, text.split(",")))
+        return tuple(Range(1, most, whole=True).check_int("a place", int(word)) for word in words)
+
+    def write(places: tuple[int, ...] | None) -> str:
+        return "auto" if places is None else ",".join(map(str, places))
+
+    return Text(label, default, read, write)
+
+
+class Upload:
+    source: Any = None
+
+
+def _private() -> str:
+    return "your own table" if SETTINGS["table"] == OWN and session().own(Upload).source else ""
+
+
+SETTINGS: Settings = Settings(
     "your-data",
-    table=Choice(
-        "Table", "motorcycle", TABLES, {name: {"target": 0, "inputs": None} for name in TABLES}
+    _private,
+    table=Choice("Table", "motorcycle", TABLES, dict.fromkeys(TABLES, NEW_TABLE)),
+    target=_Target("Target y", 0, Range(0, MAX_COLUMNS, whole=True)),
+    inputs=_places("Inputs x", None, MAX_COLUMNS),
+    log=Toggle("Fit the logarithm of y", False),
+    without=_places("Rows to leave out", (), MAX_LINES),
+    keep_codes=Toggle("Fit codes such as −999 as values", False),
+    max_units=Choice(
+        "Most units M",
+        "auto",
+        {"auto": "As needed"} | {str(k): str(k) for k in range(1, MOST_UNITS + 1)},
     ),
-    target=Number("Target y", 0, Range(0, MAX_COLUMNS, whole=True)),  # 0: chosen by the page
-    inputs=Text("Inputs x", None, _read_positions, _write_positions),
-    max_units=Slider("Most units M", 6, MAX_UNITS),
     seed=Number("Seed", 0, SEED, help="For the fits' starting points and the held-out rows."),
 )

@@ -1,34 +1,37 @@
 """Where the table comes from: a sample, a file or pasted cells, and how it is to be read."""
 
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, cast
 
+import pandas as pd
 import streamlit as st
 
 import core
 from core.limits import InputError
-from core.tables.limits import MAX_MEGABYTES
+from core.tables.limits import MAX_MEGABYTES, MAX_ROWS
 from core.tables.options import Options
-from ui import jobs
+from ui.compute.task import Private
 from ui.host.uploads import upload_button
 from ui.kit import address, panels
+from ui.kit.board import board
+from ui.kit.compute import compute
 from ui.kit.session import session
-from ui.labs.your_data.settings import OWN
+from ui.labs.your_data.settings import OWN, Upload
 from ui.labs.your_data.settings import SETTINGS as settings
-from ui.site import own_table
+from ui.labs.your_data.tasks import Reading
+from ui.site import layout
 
-READING, FITTING, APPLYING = "own-reading", "own-fitting", "own-applying"  # job slots
-LOADED = "own-network"  # a saved network that the visitor is trying
 _TYPES = ["csv", "tsv", "txt", "xlsx", "xlsm", "xls"]
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
     name: str
-    content: bytes | None  # none for a sample
+    content: Private[bytes] | None  # none for a sample
     options: Options = field(default_factory=Options)
     key: str = field(default_factory=lambda: uuid.uuid4().hex)
 
@@ -44,42 +47,54 @@ class Source:
 
 def current() -> Source | None:
     name = settings["table"]
-    return st.session_state.get("own-source") if name == OWN else Source(name, None, key=name)
+    return session().own(Upload).source if name == OWN else Source(name, None, key=name)
 
 
-def read(source: Source) -> core.Table | core.AmbiguousTableError | str:
-    """The table, a question about it, or a line that says what is awaited."""
+def table(*, quietly: bool = False) -> Private[core.Table] | None:
+    """The current table. Unless `quietly`, what stands in its way is shown instead."""
+    from ui.labs.your_data import preview
+
+    if not (source := current()):
+        if not quietly:
+            panels.notice(
+                f"Upload a file or paste cells: up to {MAX_MEGABYTES} MB and {MAX_ROWS:,} rows. "
+                "Your table stays in the server’s memory, for you alone, and is dropped when you "
+                "reload or leave.",
+                "info",
+            )
+        return None
     if source.content is None:
         return _sample(source.name)
-    arguments = source.content, source.options
-    progress = jobs.follow(READING, read_job, *arguments, private=True, key=source.key, wait=0.15)
-    return progress.items[0] if progress.items else progress.status("Reading")
+    with suppress(InputError) if quietly else nullcontext():
+        answer = compute(Reading(source.content, dict(source.options)))
+        if isinstance(answer.last, Private):
+            return answer.last
+        if answer.last and not quietly:
+            preview.ask(answer.last)
+        elif not quietly:
+            board("your-data", status=answer.status("Reading"))
+    return None
 
 
-def table_or_none(source: Source) -> core.Table | None:
-    """For the panels that leave questions and refusals to the main one."""
-    try:
-        table = read(source)
-    except InputError:
-        return None
-    return table if isinstance(table, core.Table) else None
-
-
-def read_job(content: bytes, options: Options) -> Iterator[core.Table | core.AmbiguousTableError]:
-    try:
-        yield core.inspect_table(content, **options)
-    except core.AmbiguousTableError as question:
-        yield question
+def download_predictions(added: Callable[[], pd.DataFrame]) -> None:
+    """`added` makes the new columns, indexed like the table's frame."""
+    if (source := current()) and (read := table(quietly=True)):
+        # Streamlit tells large downloads apart by a sample of their bytes, and by their names.
+        layout.download_csv(
+            "Download the rows and predictions as CSV",
+            f"predictions-{source.key[:8]}.csv",
+            lambda: pd.concat([read.value.frame, added()], axis="columns"),
+        )
 
 
 @cache
-def _sample(name: str) -> core.Table:
-    return core.inspect_table(core.sample_table(name))
+def _sample(name: str) -> Private[core.Table]:
+    return Private(core.inspect_table(core.sample_table(name)))
 
 
 def change_options(changes: dict[str, Any]) -> None:
     """Read the visitor's file again. An option set to None is left to the reader."""
-    source: Source = st.session_state["own-source"]
+    source: Source = session().own(Upload).source
     kept = {} if "sheet" in changes else source.options  # another sheet is another table
     options = {name: value for name, value in {**kept, **changes}.items() if value is not None}
     _hold(replace(source, options=cast(Options, options), key=uuid.uuid4().hex))
@@ -97,13 +112,13 @@ def controls() -> None:
         with st.popover("Paste cells", key="paste"), st.form("paste-form", True, border=False):
             st.text_area("Cells copied from a spreadsheet, names first", key="pasted", height=180)
             st.form_submit_button("Read the cells", on_click=_take_pasted)
-        has_table = bool(st.session_state.get("own-source"))
+        has_table = bool(session().own(Upload).source)
         if has_table and st.button("Forget", help="Remove your table from the server now."):
             _forget()
 
 
 def _take(name: str, content: bytes) -> None:
-    _hold(Source(name, content))
+    _hold(Source(name, Private(content)))
     settings.update(table=OWN)
 
 
@@ -114,15 +129,12 @@ def _take_pasted() -> None:
 
 def _forget() -> None:
     _hold(None)
-    st.session_state.pop(LOADED, None)
     settings.update(table=settings.fields["table"].default)
     st.rerun()  # the panels off screen hold it too, in their download buttons
 
 
 def _hold(source: Source | None) -> None:
     """Make `source` the visitor's file, and let go of all that came from the last one."""
-    st.session_state["own-source"] = source
-    own_table.choose(None)
-    jobs.cancel_private()
-    session().forget()
+    session().own.clear()
+    session().own(Upload).source = source
     panels.touch()
