@@ -5,17 +5,16 @@ from collections.abc import Generator
 import numpy as np
 
 from ..arrays import Array, centre_and_scale
-from ..selection import Regressor, Selection, select_hidden_units
+from ..selection import Regressor, Selection, select_in_steps
 from ..selection.criteria import log_likelihood, penalty_values
 from ..selection.model import parameter_count
 
 
-def fit_networks(x: Array, y: Array, max_units: int, seed: int) -> Generator[int, None, Selection]:
+def fit_networks(x: Array, y: Array, max_units: int, seed: int) -> Generator[None, None, Selection]:
     """BIC's selection from k = 0 up, as far as the rows allow, in short steps."""
     # A unit needs two rows more than its parameters, of which σ is one.
     most = max_units if len(y) >= parameter_count(1, x.shape[1]) + 3 else 0
-    yield 0
-    return select_hidden_units(x, y, 0, most, seed=seed)
+    return select_in_steps(x, y, 0, most, seed=seed)
 
 
 def fit_mean(x: Array, y: Array) -> Regressor:

@@ -12,9 +12,9 @@ from ..arrays import Array
 from ..limits import InputError
 from ..selection import select_hidden_units
 from ..selection.checks import regression_data
+from ..steps import finish, noting
 from .fitting import fit_line, fit_mean, fit_networks
 from .folds import FOLDS, Folds, deal
-from .generators import finish, noting
 
 MEAN, LINE = 0, 1  # the models' places, simplest first; that of k units is LINE + k
 _ENOUGH_ROWS = 1_000  # further shuffled folds would cost time and change little

@@ -155,9 +155,11 @@ def on_search(selection: Selection, units: int, tried: int, most: int) -> Iterat
     if top < tried and selection.k_hat == top:
         limit = f"more than {counted(top, 'unit')}" if top else "any network"
         yield Remark("few rows", f"There are too few rows to try {limit} on these inputs.")
+    elif top < most and selection.k_hat == top:
+        remedy = Remedy(f"Try up to {most} units", {"max_units": most})
+        yield Remark("largest size", "k̂ is the largest size tried: more may do better.", remedy)
     elif units == top:
-        remedy = Remedy(f"Try up to {most} units", {"max_units": most}) if top < most else None
-        yield Remark("largest size", "This is the largest size tried: more may do better.", remedy)
+        yield Remark("largest size", "This is the largest size tried: more may do better.")
     if units and not selection.table.loc[units, "converged"]:
         yield Remark("not converged", "The fit of this network had not quite converged.")
 

@@ -11,11 +11,11 @@ from ..limits import SEED, Range
 from ..selection import Regressor, Selection
 from ..selection.limits import UNITS
 from ..selection.model import parameter_count
+from ..steps import finish, noting
 from . import exact, remarks
 from .effects import input_effects
 from .fitting import fit_line, fit_networks, line_score
 from .folds import Folds, deal
-from .generators import finish, noting
 from .held_out import LINE, MEAN, HeldOut, hold_out, place_of
 from .noise import Noise, examine
 from .result import Analysis

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from html import escape
 from typing import Any
 
@@ -44,9 +45,12 @@ def _remark(place: int, remark: Remark) -> str:
     return f"<li>{escape(remark.text)} {button or ''}</li>"
 
 
-def overview(found: Analysis) -> list[View]:
+def overview(found: Analysis, one_row: bool = False) -> list[View]:
     """The fit or each input's effect, with the table of errors in the first row."""
     charts = effect_charts(found)
+    if one_row and len(charts) > 2:
+        note = f"These are the two strongest of {len(charts)} inputs."
+        charts = [replace(charts[0], note=note), charts[1]]
     span = 12 - sum(chart.span for chart in charts[:2])
     return [*charts[:2], error_table(found, span), *charts[2:]]
 

@@ -13,9 +13,10 @@ from numpy.typing import ArrayLike
 from ..arrays import Array
 from ..coding import Coding
 from ..limits import InputError, Range
+from ..steps import finish
 from .checks import increasing_sizes, regression_data
 from .criteria import PenaltyLike, penalty_values
-from .estimator import Estimator, Fits, finish
+from .estimator import Estimator, Fits
 from .model import Regressor, parameter_count
 from .scaling import as_regressor
 from .space import nested_spaces

@@ -2,7 +2,7 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,18 +15,6 @@ from .problem import condensed, problem_of
 from .scaling import Scaling
 from .search import Referee, escaped, maximise
 from .space import Space
-
-Result = TypeVar("Result")
-
-
-def finish(steps: Generator[None, None, Result]) -> Result:
-    """Run a generator to its end, and give what it returns."""
-    try:
-        while True:
-            next(steps)
-    except StopIteration as end:
-        result: Result = end.value
-        return result
 
 
 class Columns(NamedTuple):

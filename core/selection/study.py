@@ -11,11 +11,12 @@ import pandas as pd
 
 from ..arrays import Array
 from ..limits import InputError
+from ..steps import finish
 from ..threads import usable_cores
 from . import limits
 from .checks import increasing_sizes
 from .criteria import PENALTIES, PenaltyLike, penalty_values
-from .estimator import Estimator, finish
+from .estimator import Estimator
 from .model import Regressor, parameter_count
 from .space import Space
 from .teachers import check_teacher, draw_sample

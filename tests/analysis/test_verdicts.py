@@ -154,7 +154,7 @@ def test_m_grows_while_the_largest_size_wins():
     x = rng.uniform(0, 8, 600)
     y = sum((-1) ** i * np.tanh(5 * (x - i)) for i in range(1, 8)) + rng.normal(0, 0.1, 600)
     table = pd.DataFrame({"x": x, "y": y})
-    assert core.analyse(table).units >= 7
+    assert core.analyse(table).units == 7
     assert remark(core.analyse(table, max_units=4), "largest size").remedy.options == {
         "max_units": 10
     }

@@ -117,7 +117,7 @@ def _show(work: _Work) -> None:
         board(
             "your-data",
             plots.verdict(found, rows),
-            *plots.overview(found),
+            *plots.overview(found, one_row=address.presenting()),
             on_pick=lambda event: _apply(found.remarks[int(event["pick"])].remedy, work),
         )
         return

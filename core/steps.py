@@ -21,6 +21,7 @@ def noting(
 
 
 def finish(steps: Generator[object, None, Result]) -> Result:
+    """Run the work to its end."""
     while True:
         try:
             next(steps)
