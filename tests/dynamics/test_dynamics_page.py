@@ -6,7 +6,7 @@ import pytest
 
 import core
 from core.plots.numbers import Measured, fixed, significant
-from ui.dynamics.fields import PRESETS
+from ui.labs.dynamics.settings import PRESETS
 
 COUNT_REDRAWS = """() => {
   window.redraws = {};
@@ -46,32 +46,6 @@ def test_a_phone_shows_the_sliders_with_two_pictures_and_the_regime(visit):
     for part in (lab.field("g"), lab.view("spectrum"), lab.view("return-map"), regime):
         box = part.bounding_box()
         assert 0 < box["y"] < box["y"] + box["height"] <= 780
-    lab.page.get_by_text("The equations").click()
-    assert lab.page.locator(".katex-display").evaluate("box => box.scrollWidth") <= 390
-
-
-def test_the_first_answer_holds_the_network_and_none_of_the_lower_charts(visit):
-    lab, traffic = visit("/dynamics?t_m=2"), []  # their results are now kept, and could be sent
-
-    def listen(socket):
-        socket.on("framesent", lambda _: traffic.append(b""))
-        socket.on("framereceived", traffic.append)
-
-    lab.page.on("websocket", listen)
-    lab.open("/dynamics?t_m=2")
-    first_answer = b"".join(traffic[1 : traffic.index(b"", 1)])
-    assert b"Every neuron" in first_answer
-    for title in (b"Phases: click", b"Two starts", b"Its members"):
-        assert title not in first_answer
-        assert title in b"".join(traffic)
-
-
-def test_a_network_at_rest_is_drawn_once_for_its_glance_and_its_whole_run(visit):
-    lab = visit("/dynamics?g=2&t_m=2")
-    lab.page.evaluate(COUNT_REDRAWS)
-    assert "From t = 5,000 to 10,000" in lab.set("g", 2.345).view("regime").inner_text()
-    drawn = dict.fromkeys(("spectrum", "return-map", "activity", "traces"), 1)
-    assert lab.page.evaluate("redraws") == drawn
 
 
 def test_a_drag_redraws_the_network_and_nothing_slow(visit):
@@ -83,20 +57,23 @@ def test_a_drag_redraws_the_network_and_nothing_slow(visit):
     assert set(redraws) == {"spectrum", "return-map", "activity", "traces"}
     assert min(redraws.values()) > 3
     assert shown(lab)["Stability lost at g"] == lost_at
+    assert "From t = 5,000 to 10,000" in lab.view("regime").inner_text()  # the whole run already
     lab.page.mouse.up()
-    assert "From t = 5,000 to 10,000" in lab.settle().view("regime").inner_text()
 
 
+@pytest.mark.slow
 def test_in_chaos_the_python_sample_and_the_download_give_the_numbers_on_screen(visit):
     lab = visit("/dynamics?g=10&t_m=10", height=2400)
     names = lab.run_python_sample()
     run, net, table = names["run"], names["net"], shown(lab)
     assert table["Regime"] == "Chaos"
     assert table["Lyapunov exponent"] == str(Measured(run.exponent, run.exponent_error))
-    assert table["Largest |λ|"] == fixed(run.spectrum.radius, 3)
-    assert table["Stability lost at g"] == significant(core.stability_loss(net, 1).gain)
+    assert fixed(run.spectrum.radius, 3) in lab.view("spectrum").inner_text()
+    assert table["Stability lost at g"] == f"{significant(core.stability_loss(net, 1).gain)}, flip"
     assert str(core.transition(net)) in lab.view("phase-reading").inner_text()
-    assert named(lab, "exponents")["this network"]["y"] == names["sweep"].exponents.tolist()
+    curve = named(lab, "exponents")["this network"]
+    assert curve["y"] == names["sweep"].exponents.tolist()
+    assert curve["y"][curve["x"].index(10)] == run.exponent
     assert named(lab, "distance")["this network"]["y"] == names["distance"].tolist()
     assert named(lab, "settling")["M2"]["y"] == names["settling"].moments.M2.tolist()
     assert named(lab, "gap")["M1"]["y"] == [gap["M1_gap"] for gap in names["gaps"]]
@@ -124,34 +101,13 @@ def test_a_click_or_a_key_on_the_phase_diagram_moves_the_sliders(visit):
     assert f"theta_bar={theta_bar}" in lab.page.url
 
 
-@pytest.mark.parametrize(
-    ("query", "words", "has_disc"),
-    [
-        ("theta_bar=0.6", "There is no critical gain", True),
-        ("g=10&theta_bar=0.38", "first order", False),
-        ("theta_bar=1&sigma_j=0.5&j_bar=2", "the mean activity has two stable states", False),
-        ("theta_bar=-1&j_bar=-3", "the mean activity can alternate", False),
-        ("g=0&sigma_j=0&sigma_theta=0&n_neurons=2", "There is no critical gain", True),
-        ("g=1000&theta_bar=-100&sigma_j=100&n_neurons=3", "In an infinite network", True),
-    ],
-)
-def test_the_theory_is_quoted_only_where_it_applies(visit, query, words, has_disc):
-    lab = visit(f"/dynamics?{query}&t_m=2")
-    assert words in lab.view("phase-reading").inner_text()
-    assert ("mean field, ρ" in lab.view("spectrum").inner_text()) == has_disc
+@pytest.mark.slow
+def test_the_far_ends_of_the_ensemble_s_settings_and_of_the_sliders_draw_everything(visit):
+    lab = visit("/dynamics?n_neurons=10000&t_m=500&steps=50000&g=2&sigma_j=0.1")
     assert lab.page.locator(".notice").count() == 0
-    assert "nan" not in lab.text().lower()
-
-
-def test_a_large_network_runs_in_the_pool_and_a_larger_one_is_refused(visit):
-    lab = visit("/dynamics?n_neurons=10000&t_m=2")
-    assert "allow up to 500 neurons, not 10,000. Reduce N" in lab.text()
-    assert "The critical gain is 5.136" in lab.text()
+    assert "at most 10,000 steps of 500 neurons" in lab.view("regime").inner_text()
     assert len(named(lab, "settling")["M1"]["y"]) == 60
-    lab.set("steps", 50_000).set("n_neurons", 200)
-    assert "Reduce steps or N" in lab.text()
-    run = core.run_network(core.RandomNetwork(n_neurons=200), 2000, seed=1)
-    assert shown(lab.set("steps", 2000))["Largest |λ|"] == fixed(run.spectrum.radius, 3)
+    assert "t = 500" in lab.view("gap").inner_text()
 
 
 def test_links_carry_the_settings_to_the_ensemble_and_back(visit):

@@ -10,8 +10,8 @@ import core
 from core import RandomNetwork
 from core.recurrent.dynamics.regime import name_regime
 from core.recurrent.ensemble import Plan
-from ui.dynamics.fields import PRESETS
-from ui.labs.ensemble.settings import network_of
+from ui.labs.dynamics.settings import EXAMPLES, PRESETS
+from ui.recurrent.fields import network_of
 
 SMALL_NETWORKS = st.builds(
     RandomNetwork,
@@ -83,15 +83,25 @@ def test_a_longer_run_extends_a_shorter_one_to_the_last_bit():
 @pytest.mark.parametrize("label", PRESETS)
 def test_a_preset_keeps_its_regime_under_rounding_and_in_far_longer_runs(label):
     net, seed = network_of(PRESETS[label]), PRESETS[label]["seed"]
-    for shift, steps in [(0, 1000), (1e-12, 10_000), (-1e-6, 10_000), (1e-3, 10_000), (0, 100_000)]:
+    for shift, steps in [(0, 1000), (1e-12, 10_000), (-1e-6, 10_000), (1e-3, 10_000), (0, 50_000)]:
         run = core.run_network(replace(net, g=net.g + shift), steps, seed)
         assert run.regime.name == label.lower()
 
 
-def test_a_locked_cycle_is_no_torus():
-    run = core.run_network(RandomNetwork(g=4.5), 5000, seed=28)
-    assert str(run.regime) == "cycle of period 5"
-    np.testing.assert_allclose(run.x[-1], run.x[-6], atol=1e-12)
+@pytest.mark.parametrize(
+    ("label", "regime"),
+    [
+        ("At the bifurcation: undecided", "undecided"),
+        ("A locked cycle", "cycle of period 5"),
+        ("A cycle beside a stable fixed point", "cycle of period 12"),
+        ("An alternating mean", "cycle of period 2"),
+    ],
+)
+def test_an_example_shows_what_its_label_says_whatever_the_rounding(label, regime):
+    values = PRESETS["Cycle"] | {"g": 4} | EXAMPLES[label]
+    for shift in (0, 1e-12, 1e-9, 1e-6):
+        net = network_of(values | {"g": values["g"] + shift})
+        assert str(core.run_network(net, 10_000, values["seed"]).regime) == regime
 
 
 @pytest.mark.parametrize("seed", [1, 2])

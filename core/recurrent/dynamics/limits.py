@@ -14,7 +14,6 @@ MAX_VALUES_KEPT = 25_000_000
 # What the page accepts: a server is shared, and a spectrum costs N³.
 PAGE_N_NEURONS = 500
 PAGE_STEPS = Range(1000, 50_000, whole=True)
-PAGE_T_M = Range(1, 100, whole=True)
 PAGE_VALUES_KEPT = 5_000_000
 
 

@@ -1,5 +1,6 @@
 """Runs of one network: at its own gain, or at many gains."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -59,6 +60,13 @@ class GainSweep:
     errors: Array
     mean_activity: Array
     regimes: tuple[Regime, ...]
+
+    @classmethod
+    def joined(cls, parts: Sequence["GainSweep"]) -> "GainSweep":
+        """One sweep from several of the same network and `steps`."""
+        arrays = ((part.gains, part.exponents, part.errors, part.mean_activity) for part in parts)
+        gains, exponents, errors, means = map(np.concatenate, zip(*arrays, strict=True))
+        return cls(gains, exponents, errors, means, sum((part.regimes for part in parts), ()))
 
     def table(self) -> pd.DataFrame:
         """A row per gain: the exponent, its error and the regime."""

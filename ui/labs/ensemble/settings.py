@@ -7,7 +7,6 @@ from urllib.parse import parse_qsl, urlencode
 from core import RandomNetwork
 from core.limits import SEED, InputError
 from core.recurrent import limits
-from core.recurrent.dynamics.limits import PAGE_T_M as DYNAMICS_T_M
 from core.recurrent.experiment import Experiment
 from core.recurrent.published import PRINTED_NETWORKS
 from ui.kit.fields import Field, Number, Slider, Text, Toggle
@@ -73,5 +72,4 @@ def experiment_of(values: Mapping[str, Any]) -> Experiment:
 
 def shared_query(values: Mapping[str, Any]) -> dict[str, str]:
     """The settings that a link carries between the ensemble and dynamics pages."""
-    names = (*NETWORK_FIELDS, "t_m") if values["t_m"] in DYNAMICS_T_M else NETWORK_FIELDS
-    return SETTINGS.as_query({name: values[name] for name in names})
+    return SETTINGS.as_query({name: values[name] for name in (*NETWORK_FIELDS, "t_m")})
