@@ -1,18 +1,38 @@
 """The dynamics of one network, from Python and in Chromium."""
 
+import inspect
+import json
+import os
 import statistics
-from dataclasses import replace
+import subprocess
+import sys
+import time
+import timeit
 
 import numpy as np
 
 import core
 from benchmarks.ensemble import WATCH
-from benchmarks.report import heading, report, seconds
+from benchmarks.report import heading, report
 from core.threads import serial_blas
 from tests import harness
 
 GAINS = np.linspace(0.06, 12, 200)
 STEPS = 1000
+
+# Each call, and how many times faster it should be than at release 0.1.
+CALLS = {
+    "run_network(Net(g=3), seed=1)": 5,
+    "run_network(Net(g=7.5), 10_000, seed=1)": 5,
+    "run_network(Net(g=10), 10_000, seed=1)": 5,
+    "run_network(Net(g=10, n_neurons=10), 10_000)": None,
+    "run_network(Net(g=10, n_neurons=500))": None,
+    "[stability_loss(Net(), seed) for seed in range(8)]": 3,
+    "stability_loss(Net(n_neurons=300))": None,
+    "sweep_gains(Net(), GAINS, seed=1)": None,
+    "mean_field_separation(Net(g=8))": None,
+    "transition(Net(theta_bar=1, sigma_j=0.5, j_bar=2))": None,
+}
 
 # From the edit of a setting to the redraw of the diagram, by the browser's clock.
 TIME_DIAGRAM = """() => {
@@ -31,30 +51,53 @@ def one_gain_at_a_time(net, seed):
     means, logs = np.empty((2, len(GAINS), STEPS))
     for row, g in enumerate(GAINS):
         x = v = drawn.start
-        for time in range(STEPS):
+        for t in range(STEPS):
             x = (1 + np.tanh(g * (weights @ x - thresholds))) / 2
             v = 2 * g * x * (1 - x) * (weights @ v)
             length = np.sqrt(v @ v)
             v /= length
-            means[row, time], logs[row, time] = x.sum() / len(x), np.log(length)
+            means[row, t], logs[row, t] = x.sum() / len(x), np.log(length)
     return means[:, STEPS // 2 :], logs[:, STEPS // 2 :].mean(axis=1)
 
 
-def from_python():
-    heading("A 200-gain bifurcation and Lyapunov sweep, on one core")
+def against_a_plain_loop():
+    heading("A 200-gain bifurcation and Lyapunov sweep, against a plain loop, in CPU time")
     for size, target in ((100, 10), (30, None), (300, None)):
         net = core.RandomNetwork(n_neurons=size)
-        ours = seconds(lambda seed, net=net: core.sweep_gains(net, GAINS, STEPS, seed))
+        ours = cpu_seconds(lambda net=net: core.sweep_gains(net, GAINS, STEPS))
         with serial_blas():
-            loop = seconds(lambda seed, net=net: one_gain_at_a_time(net, seed), 3 if target else 1)
+            loop = cpu_seconds(lambda net=net: one_gain_at_a_time(net, 0), 1)
         detail = f"{ours * 1000:.0f} ms against {loop:.2f} s"
-        what = f"N = {size}: against a plain loop over the gains"
-        report(what, loop / ours, at_least=target, detail=detail)
+        report(f"N = {size}", loop / ours, at_least=target, detail=detail)
 
-    net = core.RandomNetwork()
-    ours = seconds(lambda seed: core.sweep_gains(net, GAINS, STEPS, seed))
-    loop = seconds(lambda i: [core.run_network(replace(net, g=g), STEPS, i) for g in GAINS], 3)
-    report("N = 100: against a loop of run_network", loop / ours, at_least=10)
+
+def each_function():
+    """With BASELINE set to the folder of another checkout, as ratios to that one."""
+    heading("Each function, in CPU time")
+    ours = time_calls(harness.ROOT)
+    theirs = os.environ.get("BASELINE") and time_calls(os.environ["BASELINE"])
+    for call, target in CALLS.items():
+        detail = f"{1000 * ours[call]:.1f} ms"
+        if theirs:
+            report(call, theirs[call] / ours[call], at_least=target, detail=detail)
+        else:
+            report(call, 1000 * ours[call], "ms")
+
+
+def time_calls(checkout):
+    script = f"""
+import json, statistics, time, timeit
+import numpy as np
+from core import *
+Net, GAINS = RandomNetwork, np.linspace(0.06, 12, 200)
+{inspect.getsource(cpu_seconds)}
+print(json.dumps({{call: cpu_seconds(lambda: eval(call)) for call in {list(CALLS)}}}))"""
+    return json.loads(subprocess.check_output([sys.executable, "-c", script], cwd=checkout))
+
+
+def cpu_seconds(work, repeats=3):
+    """The median leaves out a first call that compiles."""
+    return statistics.median(timeit.repeat(work, timer=time.process_time, repeat=repeats, number=1))
 
 
 def drag_rate(lab, name):
@@ -90,7 +133,8 @@ def in_chromium():
 
 
 def main():
-    from_python()
+    each_function()
+    against_a_plain_loop()
     in_chromium()
 
 

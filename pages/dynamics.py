@@ -6,11 +6,12 @@ from ui.site import layout
 
 layout.header(
     "Dynamics",
-    "Raise the gain: eigenvalues leave the unit circle, and one network goes from rest to chaos.",
+    "Lower the gain and this network comes to rest; raise it and it turns chaotic.",
     SETTINGS,
 )
 panels.lab()
 panels.infinite_networks()
 panels.nearby_starts()
+panels.closer_look()
 panels.ensemble()
 panels.take_away()

@@ -8,6 +8,7 @@ import core
 from core.plots.numbers import Measured, fixed, significant
 from ui.labs.dynamics.settings import PRESETS
 
+QUICK = "/dynamics?t_m=0"
 COUNT_REDRAWS = """() => {
   window.redraws = {};
   addEventListener('redrawn', ({target}) => {
@@ -32,16 +33,18 @@ def named(lab, key):
 
 def test_the_presets_show_each_regime_on_one_screen(visit):
     lab = visit("/dynamics")
+    assert shown(lab)["Regime"] == "Torus"
     for label in PRESETS:
         assert shown(lab.click(label))["Regime"].startswith(label)
     assert lab.page.url.endswith("/dynamics?g=10")
-    for key in ("regime", "spectrum", "return-map", "activity", "traces"):
+    assert lab.set("g", 4).page.url.endswith("/dynamics?g=4")
+    for key in ("regime", "spectrum", "return-map", "traces"):
         box = lab.view(key).bounding_box()
         assert 0 < box["y"] < box["y"] + box["height"] <= 768
 
 
 def test_a_phone_shows_the_sliders_with_two_pictures_and_the_regime(visit):
-    lab = visit("/dynamics?t_m=2", width=390, height=780, has_touch=True)
+    lab = visit(QUICK, width=390, height=780, has_touch=True)
     regime = lab.view("regime").locator("tr.marked")
     for part in (lab.field("g"), lab.view("spectrum"), lab.view("return-map"), regime):
         box = part.bounding_box()
@@ -49,12 +52,12 @@ def test_a_phone_shows_the_sliders_with_two_pictures_and_the_regime(visit):
 
 
 def test_a_drag_redraws_the_network_and_nothing_slow(visit):
-    lab = visit("/dynamics")
+    lab = visit(QUICK)
     lost_at = shown(lab)["Stability lost at g"]
     lab.page.evaluate(COUNT_REDRAWS)
     lab.drag(lab.page.get_by_role("slider", name="Gain g"), release=False)
     redraws = lab.page.evaluate("redraws")
-    assert set(redraws) == {"spectrum", "return-map", "activity", "traces"}
+    assert set(redraws) == {"spectrum", "return-map", "traces"}
     assert min(redraws.values()) > 3
     assert shown(lab)["Stability lost at g"] == lost_at
     assert "From t = 5,000 to 10,000" in lab.view("regime").inner_text()  # the whole run already
@@ -63,7 +66,7 @@ def test_a_drag_redraws_the_network_and_nothing_slow(visit):
 
 @pytest.mark.slow
 def test_in_chaos_the_python_sample_and_the_download_give_the_numbers_on_screen(visit):
-    lab = visit("/dynamics?g=10&t_m=10", height=2400)
+    lab = visit("/dynamics?g=10&t_m=10", height=2800)
     names = lab.run_python_sample()
     run, net, table = names["run"], names["net"], shown(lab)
     assert table["Regime"] == "Chaos"
@@ -74,6 +77,8 @@ def test_in_chaos_the_python_sample_and_the_download_give_the_numbers_on_screen(
     curve = named(lab, "exponents")["this network"]
     assert curve["y"] == names["sweep"].exponents.tolist()
     assert curve["y"][curve["x"].index(10)] == run.exponent
+    assert named(lab, "autocorrelation")["this network"]["y"] == names["memory"].tolist()
+    assert lab.traces("all-exponents")[0]["customdata"] == names["stretching"].exponents.tolist()
     assert named(lab, "distance")["this network"]["y"] == names["distance"].tolist()
     assert named(lab, "settling")["M2"]["y"] == names["settling"].moments.M2.tolist()
     assert named(lab, "gap")["M1"]["y"] == [gap["M1_gap"] for gap in names["gaps"]]
@@ -87,7 +92,7 @@ def test_in_chaos_the_python_sample_and_the_download_give_the_numbers_on_screen(
 
 
 def test_a_click_or_a_key_on_the_phase_diagram_moves_the_sliders(visit):
-    lab = scroll_to(visit("/dynamics"), "phases")
+    lab = scroll_to(visit(QUICK), "phases")
     area = lab.view("phases").locator(".nsewdrag").bounding_box()
     lab.page.mouse.click(area["x"] + 0.75 * area["width"], area["y"] + 0.6 * area["height"])
     marker = named(lab.settle(), "phases")["current setting"]
@@ -99,6 +104,9 @@ def test_a_click_or_a_key_on_the_phase_diagram_moves_the_sliders(visit):
     scroll_to(lab, "regime")
     assert float(lab.page.get_by_role("slider", name="Gain g").input_value()) == g - 1
     assert f"theta_bar={theta_bar}" in lab.page.url
+    area = scroll_to(lab, "bifurcations").view("bifurcations").locator(".nsewdrag").bounding_box()
+    lab.page.mouse.click(area["x"] + area["width"] / 4, area["y"] + area["height"] / 2)
+    assert f"g=3&theta_bar={theta_bar}" in lab.settle().page.url
 
 
 @pytest.mark.slow

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 
 import core
 from core import RandomNetwork
-from core.plots.dynamics import members, network, phases, sensitivity
+from core.plots.dynamics import members, motion, network, phases, sensitivity
 from ui.kit.widget import to_json
 from ui.labs.dynamics import tasks
+from ui.labs.dynamics.settings import SETTINGS
 from ui.labs.dynamics.tasks import Watch
 
 
@@ -115,6 +116,8 @@ def test_every_setting_gives_figures_with_finite_axes_and_no_nan_in_words(net, s
         sensitivity.exponents(sweep, [now.theory] * 2, [], net.g, 1000),
         sensitivity.bifurcations(sweep, net.g, 1000),
         members.settling_moments(settling),
+        motion.autocorrelation(*next(tasks.Autocorrelation(Watch(net, 200, seed)).run())),
+        motion.all_exponents(core.lyapunov_spectrum(net, steps=200, seed=seed)),
     ):
         spec = view.describe()
         to_json(spec)
@@ -123,3 +126,12 @@ def test_every_setting_gives_figures_with_finite_axes_and_no_nan_in_words(net, s
         for side in ("xaxis", "yaxis") if "layout" in spec else ():
             low, high = spec["layout"][side].get("range", (0, 1))
             assert -np.inf < low < high < np.inf
+
+
+@pytest.mark.parametrize(
+    ("query", "g"),
+    [({}, 7.5), ({"seed": "0"}, 4), ({"g": "4"}, 4), ({"g": "7.5", "seed": "2"}, 7.5)],
+)
+def test_only_a_bare_link_opens_on_the_torus(query, g):
+    values, _ = SETTINGS.read_link(query)
+    assert (values["g"], SETTINGS.write_link(values)) == (g, query)

@@ -209,3 +209,10 @@ def test_the_uniform_start_stays_on_an_unstable_balance_as_the_ensemble_s_mean_f
     net = RandomNetwork(4, 1, 0.5, 0.1, 2)
     assert core.mean_field(net, 500).u_mean == 0
     np.testing.assert_array_equal(core.long_run_means(net, [2, 4, 8])[:, 0], 0.5)
+
+
+def test_at_the_uniform_start_there_is_no_gap_and_no_potential():
+    gap = core.mean_field_gap(RandomNetwork(), t_m=0)
+    assert gap["M2_theory"] == pytest.approx(1 / 3)
+    assert abs(gap["M2_gap"]) < 3 * gap["M2_error"]
+    assert math.isnan(gap["u_spread"])

@@ -11,7 +11,7 @@ from core import RandomNetwork
 from core.recurrent.dynamics.regime import name_regime
 from core.recurrent.ensemble import Plan
 from ui.labs.dynamics.settings import EXAMPLES, PRESETS
-from ui.recurrent.fields import network_of
+from ui.labs.ensemble.settings import network_of
 
 SMALL_NETWORKS = st.builds(
     RandomNetwork,

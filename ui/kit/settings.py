@@ -47,6 +47,12 @@ class Settings:
         self.page = page
         self.fields = fields
         self._private = private
+        self._first_view: Values = {}
+
+    def opening_on(self, **values: Any) -> "Settings":
+        """Have a bare link show `values`. Any other link still starts from the defaults."""
+        self._first_view = values
+        return self
 
     def __getitem__(self, name: str) -> Any:
         return self.values[name]
@@ -77,7 +83,7 @@ class Settings:
 
     def read_link(self, query: Mapping[str, str]) -> tuple[Values, list[str]]:
         """The values that a link stands for, and a notice for each part of it that is wrong."""
-        given, notices = {}, []
+        given, notices = {} if query else dict(self._first_view), []
         for name, text in query.items():
             part = f"{name[:40]}={text[:40]}"
             if name in self.fields:
@@ -93,6 +99,8 @@ class Settings:
     def write_link(self, values: Values) -> dict[str, str]:
         """The shortest query that `read_link` turns back into `values`."""
         given: Values = {}
+        if self.as_query(values) == self.as_query(self.read_link({})[0]):
+            return given
         while True:
             implied = self._with_presets(self._defaults(), given)
             differing = [
@@ -101,7 +109,7 @@ class Settings:
                 if name not in given and kind.format(implied[name]) != kind.format(values[name])
             ]
             if not differing:
-                return self.as_query(given)
+                return self.as_query(given or {name: values[name] for name in self._first_view})
             presets = [name for name in differing if self.fields[name].implies(values[name])]
             given |= {name: values[name] for name in presets[:1] or differing}
 
@@ -252,7 +260,7 @@ class Settings:
     def _state(self) -> _State:
         states = session().lasting(_States)
         if self.page not in states:
-            states[self.page] = _State(self._with_presets(self._defaults(), {}))
+            states[self.page] = _State(self.read_link({})[0])
         return states[self.page]
 
     @property

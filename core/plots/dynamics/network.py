@@ -97,7 +97,7 @@ def spectrum(now: Portrait, before: Portrait, height: int = 290) -> Chart:
     if not found.at_fixed_point:
         meaning = "no fixed point was found, and one step does not decide stability"
     elif found.radius >= 1:
-        meaning = "too unstable a point to rest at"
+        meaning = "this one is unstable"
     else:
         meaning = "it rests here" if now.regime.period == 1 else "stable, but not reached"
     title = f"Jacobian at {'a fixed point' if found.at_fixed_point else 'the last step'}"
@@ -137,15 +137,15 @@ def traces(now: Portrait, before: Portrait, height: int = 215) -> Chart:
     ]
     data.append(line(times, states.mean(axis=1), TEXT, "mean activity m"))
     layout = {"xaxis": _time_axis(times), "yaxis": axis("activation x", (-0.03, 1.03))}
-    return Chart("traces", "A few neurons, and the mean", data, layout, height, span=6)
+    return Chart("traces", "A few neurons, and the mean", data, layout, height)
 
 
-def activity(now: Portrait, height: int = 215) -> Chart:
+def activity(now: Portrait) -> Chart:
     times, size = _times(now), now.last_states.shape[1]
     shades = (255 * now.last_states.T).round().astype(np.uint8)
     data = [heat_map(shades, times, np.arange(size)), area_key(SIMULATION, "active, x = 1")]
     layout = {"xaxis": _time_axis(times), "yaxis": axis("neuron", (-0.5, size - 0.5), nticks=3)}
-    return Chart("activity", "Every neuron", data, layout, height, span=6)
+    return Chart("activity", "Every neuron", data, layout, span=4)
 
 
 def _times(now: Portrait) -> Array:
@@ -157,7 +157,7 @@ def _time_axis(times: Array) -> Spec:
 
 
 def _exponent(now: Portrait) -> Cell:
-    value, error = now.exponent
+    value, error = now.exponent.value, now.exponent.error
     if now.regime.name == "undecided" and value > -math.inf:
         return f"{significant(value, 2)} so far"  # a transient has no error that would hold
     return now.exponent if error >= _FINEST_ERROR else _number(value, 4)

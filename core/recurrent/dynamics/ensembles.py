@@ -49,16 +49,23 @@ def mean_field_gap(
 
 
 def _beside_theory(sample: Sample, law: MeanField) -> dict[str, float]:
-    (values, errors), (u_values, u_errors) = sample.estimates, moments.estimate(sample.u)
-    variance = moments.NAMES.index("variance")
-    spread = np.sqrt(u_values[variance])
+    values, errors = sample.estimates
     estimates = {
         "M1": (values[0], errors[0], law.values[0]),
         "M2": (values[1], errors[1], law.values[1]),
-        "u_spread": (spread, spread and u_errors[variance] / (2 * spread), np.sqrt(law.u_variance)),
+        "u_spread": (*_spread_of_u(sample), np.sqrt(law.u_variance)),
     }
     row: dict[str, float] = {}
     for name, (value, error, theory) in estimates.items():
         parts = {"": value, "_error": error, "_theory": theory, "_gap": value - theory}
         row |= {name + part: float(number) for part, number in parts.items()}
     return row
+
+
+def _spread_of_u(sample: Sample) -> tuple[float, float]:
+    if sample.t_m == 0:
+        return np.nan, np.nan  # the start has no potentials
+    variance, error = np.array(moments.estimate(sample.u))[:, moments.NAMES.index("variance")]
+    if np.isnan(sample.estimates[1][0]):  # the rare networks that decide M1 decide this too
+        error = np.nan
+    return np.sqrt(variance), variance and error / (2 * np.sqrt(variance))

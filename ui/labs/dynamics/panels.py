@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 import core
-from core.plots.dynamics import members, network, phases, sensitivity
+from core.plots.dynamics import members, motion, network, phases, sensitivity
 from core.plots.dynamics.parts import reach
 from core.plots.views import View
 from core.recurrent.limits import NETWORK
@@ -20,7 +20,7 @@ from ui.kit.widget import Event
 from ui.labs.dynamics import tasks
 from ui.labs.dynamics.settings import EXAMPLES, PRESETS, SETTINGS
 from ui.labs.dynamics.tasks import Watch
-from ui.recurrent.fields import network_of, shared_query
+from ui.labs.ensemble.settings import network_of, shared_query
 from ui.site import layout, navigation
 
 _MOST_VALUES_TO_DOWNLOAD = 250_000
@@ -36,8 +36,8 @@ _MOVES = {
 def lab() -> None:
     controls, picture = layout.controls_and_picture()
     with controls:
-        folded = ("sigma_theta", "j_bar", "n_neurons", "steps", "t_m")
-        SETTINGS.controls("g", "theta_bar", "sigma_j", "seed", folded=folded)
+        folded = ("sigma_j", "sigma_theta", "j_bar", "n_neurons", "steps")
+        SETTINGS.controls("g", "theta_bar", "seed", folded=folded)
         if address.chosen_controls() is None:
             with st.container(horizontal=True, gap="xsmall", key="dynamics-presets"):
                 for label, values in PRESETS.items():
@@ -73,7 +73,6 @@ def _draw_network() -> None:
         table,
         network.spectrum(now, before, upper),
         network.return_map(now, before, upper),
-        network.activity(now, lower),
         network.traces(now, before, lower),
     )
 
@@ -116,6 +115,23 @@ def nearby_starts() -> None:
 
 
 @panel
+def closer_look() -> None:
+    st.header("A closer look at this network", anchor=False)
+    watch = _watch(SETTINGS.at_rest)
+    now, memory = compute(watch).last, compute(tasks.Autocorrelation(watch)).last
+    stretching = compute(task := tasks.AllExponents(watch)).last
+    views = []
+    if now and memory and stretching:
+        note = (
+            f"Those above 0 stretch a difference. Measured over the last {task.last:,} steps only, "
+            "so the first can differ a little from the table's."
+        )
+        views = [network.activity(now), motion.autocorrelation(*memory)]
+        views.append(motion.all_exponents(stretching, note))
+    board("closer", *views, status="" if views else "Measuring…")
+
+
+@panel
 def ensemble() -> None:
     st.header("The ensemble against its members", anchor=False)
     together, gaps = _ensemble_tasks()
@@ -126,6 +142,7 @@ def ensemble() -> None:
         views.append(members.gaps(rows, gaps.t_m, list(gaps.networks)))
     status = settling.status("Simulating") or found.status("Growing N", len(gaps.networks))
     board("members", *views, status=status)
+    SETTINGS.controls("t_m", columns=3)
     with st.expander("The gap in numbers"):
         board("gap-table", members.gap_table(rows))
 
@@ -135,6 +152,7 @@ def take_away() -> None:
     layout.try_these("dynamics", EXAMPLES)
     watch, (together, gaps) = _watch(SETTINGS.at_rest), _ensemble_tasks()
     seed, count = watch.seed, tasks.Sweep(watch, _top("g")).count
+    last = tasks.AllExponents(watch).last
     layout.reproduce(f"""from dataclasses import replace
 import numpy as np
 
@@ -144,6 +162,8 @@ print(core.long_run(net), core.transition(net))
 run = core.run_network(net, steps={watch.steps}, seed={seed})
 print(run.regime, run.exponent, run.exponent_error, run.spectrum.radius)
 print(core.stability_loss(net, seed={seed}))
+memory = run.autocorrelation()
+stretching = core.lyapunov_spectrum(net, steps={watch.steps}, seed={seed}, last={last})
 distance = core.separation(net, steps={tasks.DISTANCE_STEPS}, seed={seed})
 gains = {_top("g"):g} * np.arange(1, {count + 1}) / {count}
 sweep = core.sweep_gains(net, gains, seed={seed}, longest={watch.steps})

@@ -1,6 +1,7 @@
 """The settings of the dynamics page: the ensemble page's network, and how long to watch it."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from typing import cast
 
 from core import RandomNetwork
 from core.limits import SEED
@@ -8,13 +9,15 @@ from core.recurrent.dynamics import limits
 from core.recurrent.limits import PAGE_T_M
 from ui.kit.fields import Number, Slider
 from ui.kit.settings import Settings
-from ui.recurrent.fields import NETWORK_FIELDS
+from ui.labs.ensemble.settings import NETWORK_FIELDS
 
 _TEXTBOOK_SEED = 1  # a network that spends a wide range of gains in each regime
+_NEURONS = cast(Slider, NETWORK_FIELDS["n_neurons"])
+_FOLLOWED_SIZES = tuple(size for size in _NEURONS.stops if size <= limits.PAGE_N_NEURONS)
 
 SETTINGS = Settings(
     "dynamics",
-    **NETWORK_FIELDS,
+    **NETWORK_FIELDS | {"n_neurons": replace(_NEURONS, stops=_FOLLOWED_SIZES)},
     seed=Number("Seed", _TEXTBOOK_SEED, SEED, help="Each seed is another network."),
     steps=Slider(
         "Steps in the run",
@@ -23,8 +26,8 @@ SETTINGS = Settings(
         stops=(1000, 2000, 5000, 10_000, 20_000, 50_000),
         help="A longer run settles more undecided cases.",
     ),
-    t_m=Number("Measurement time t_m", 20, PAGE_T_M),
-)
+    t_m=Slider("Measurement time t_m", 20, PAGE_T_M, track=(0, 100)),
+).opening_on(g=7.5)
 
 # Each lies well inside its regime: the tests move the gain and lengthen the run.
 PRESETS = {

@@ -66,6 +66,33 @@ class Loss:
 
 
 @dataclass(frozen=True)
+class Autocorrelation:
+    watch: Watch
+
+    def run(self) -> Iterator[tuple[Array, Array | None]]:
+        net = self.watch.net
+        is_steady = core.long_run(net).radius is not None
+        theory = core.mean_field_autocorrelation(net) if is_steady else None
+        yield self.watch.whole_run().autocorrelation(), theory
+
+
+@dataclass(frozen=True)
+class AllExponents:
+    watch: Watch
+
+    @property
+    def last(self) -> int:
+        """The steps measured, at N³ operations each."""
+        return min(
+            max(300_000_000 // self.watch.net.n_neurons**3, 100), self.watch.steps // 2, 2000
+        )
+
+    def run(self) -> Iterator[core.LyapunovSpectrum]:
+        net, steps, seed = self.watch.net, self.watch.steps, self.watch.seed
+        yield core.lyapunov_spectrum(net, steps=steps, seed=seed, last=self.last)
+
+
+@dataclass(frozen=True)
 class Diagram:
     net: core.RandomNetwork
     top_gain: float
@@ -158,7 +185,7 @@ class Gaps:
         """By size, for about the same precision at each. A late t_m leaves out the largest."""
         counts = {}
         for size in _SIZES:
-            wanted, cost = _GAP_NEURONS // size, Plan(size, max(self.t_m, 1)).operations
+            wanted, cost = _GAP_NEURONS // size, Plan(size, self.t_m).operations
             if cost(_FEWEST_NETWORKS) <= 10 * _GAP_OPERATIONS:
                 share = min(_GAP_OPERATIONS / cost(wanted), 1)
                 counts[size] = max(int(share * wanted), _FEWEST_NETWORKS)
