@@ -31,6 +31,6 @@ ENV OPENBLAS_NUM_THREADS=1 \
 USER 10001:10001
 EXPOSE 8501
 HEALTHCHECK --interval=15s --timeout=5s --start-period=180s \
-    CMD python -c "import sys, urllib.request as web; web.urlopen(sys.argv[1])" \
-        "http://127.0.0.1:${STREAMLIT_SERVER_PORT}${STREAMLIT_SERVER_BASE_URL_PATH:+/$STREAMLIT_SERVER_BASE_URL_PATH}/_stcore/health"
+    CMD python -c "import sys, urllib.request as web; web.urlopen('/'.join(filter(None, (part.strip('/') for part in sys.argv[1:]))))" \
+        "http://127.0.0.1:$STREAMLIT_SERVER_PORT" "$STREAMLIT_SERVER_BASE_URL_PATH" _stcore/health
 CMD ["python", "-m", "streamlit", "run", "app.py"]

@@ -1,13 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test outside lint bench load corners
+.PHONY: run room quick test outside lint bench load corners
 
 run: .venv/installed
-	$(BIN)/streamlit run app.py $(OPTIONS)
+	$(BIN)/python -m ui.host.launcher $(OPTIONS)
+
+room: .venv/installed
+	$(BIN)/python -m ui.host.launcher --room $(OPTIONS)
 
 test: .venv/installed-dev
 	$(BIN)/pytest -m "not outside" $(OPTIONS)
+
+quick: .venv/installed-dev
+	$(BIN)/pytest -m "not (outside or browser or slow)" $(OPTIONS)
 
 outside: .venv/installed-dev
 	$(BIN)/pytest -m outside $(OPTIONS)

@@ -6,7 +6,6 @@ services:
     ports:
       - "${NEURARIUM_HOST:-127.0.0.1}:8501:8501"
     environment:
-      STREAMLIT_SERVER_ALLOWED_HOSTS: "localhost ${NEURARIUM_HOST:-127.0.0.1}"
       NEURARIUM_LESSONS: /lessons
     volumes:
       - ${NEURARIUM_LESSONS:-./my-lessons}:/lessons:ro

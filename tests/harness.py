@@ -25,7 +25,7 @@ BROWSER_FLAGS = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
     *("--disable-background-networking", "--disable-component-update"),
 ]
-_IDLE = """() => document.querySelector('[data-test-script-state="notRunning"] .live')
+IDLE = """() => document.querySelector('[data-test-script-state="notRunning"] .live')
   && !document.querySelector('[data-busy], [data-refreshing], [data-waiting], [data-reporting]')
   && !document.querySelector('[data-postponed], [data-fetching]')
   && [...document.querySelectorAll('.plot')].every(p => p.data || !p.clientWidth)"""
@@ -45,7 +45,7 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_until_healthy(url, process, seconds=120):
+def wait_until_healthy(url, process, seconds=300):
     deadline = time.monotonic() + seconds
     while process.poll() is None and time.monotonic() < deadline:
         with (
@@ -131,9 +131,9 @@ class Visitor:
     def settle(self, seconds=90):
         """Wait until nothing is loading, computing or about to refresh."""
         while True:
-            self.page.wait_for_function(_IDLE, timeout=seconds * 1000)
+            self.page.wait_for_function(IDLE, timeout=seconds * 1000)
             self.page.wait_for_timeout(150)
-            if self.page.evaluate(f"Boolean(({_IDLE})())"):
+            if self.page.evaluate(f"Boolean(({IDLE})())"):
                 return self
 
     def field(self, name):

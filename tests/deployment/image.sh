@@ -42,7 +42,6 @@ test -z "$(find "$root/app" -name '*.nbc')"  # nothing was compiled for the buil
 # There is no network namespace here, so the server is kept to loopback.
 port=$(.venv/bin/python -c "from tests.harness import free_port; print(free_port())")
 variables+=(STREAMLIT_SERVER_ADDRESS=127.0.0.1 "STREAMLIT_SERVER_PORT=$port")
-variables+=("STREAMLIT_SERVER_ALLOWED_HOSTS=localhost 127.0.0.1")  # as compose.yaml gives it
 # The tests compare the server's numbers with their own, so both must use the same BLAS kernels.
 mapfile -t -O "${#variables[@]}" variables < <(env | grep -E '^OPENBLAS_(CORETYPE|L2_SIZE)=')
 # shellcheck disable=SC2016

@@ -1,4 +1,4 @@
-"""deploy/nginx.conf, run by a real nginx over two replicas."""
+"""deploy/nginx.conf, added to Debian's stock nginx, over two replicas."""
 
 import contextlib
 import re
@@ -6,6 +6,7 @@ import shutil
 import socket
 import subprocess
 import urllib.request
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -14,12 +15,16 @@ from websockets.sync.client import connect
 
 from tests import harness
 
+pytestmark = pytest.mark.outside
+
 
 @pytest.fixture(scope="module")
 def proxy(tmp_path_factory):
     nginx = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
-    if not nginx:
-        pytest.skip("No nginx found. Install it (Debian: apt-get install nginx-light).")
+    if not (nginx and Path("/etc/nginx/sites-available/default").exists()):
+        pytest.skip(
+            "Debian's nginx was not found. Install it (Debian: apt-get install nginx-light)."
+        )
     folder, port = tmp_path_factory.mktemp("nginx"), harness.free_port()
     with contextlib.ExitStack() as stack:
         replicas = [stack.enter_context(harness.serve(base="neurarium")) for _ in range(2)]
@@ -34,9 +39,21 @@ def proxy(tmp_path_factory):
             f"{kind}_temp_path {folder};"
             for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         )
-        config = (
-            f"daemon off; pid {folder}/pid; events {{}} http {{ access_log off; {paths} {site} }}"
-        )
+        # Debian's own files, moved to loopback and to this folder.
+        default = Path("/etc/nginx/sites-available/default").read_text()
+        default = re.sub(r"listen \[::].*", "", default)
+        (folder / "default").write_text(default.replace("listen 80 ", f"listen 127.0.0.1:{port} "))
+        (folder / "site").write_text(site)
+        config = "daemon off;" + Path("/etc/nginx/nginx.conf").read_text()
+        for old, new in {
+            "user www-data;": "",
+            "/run/nginx.pid": f"{folder}/pid",
+            "/var/log/nginx": str(folder),
+            "include /etc/nginx/conf.d/*.conf;": f"{paths} include {folder}/site;",
+            "/etc/nginx/sites-enabled/*": f"{folder}/default",
+        }.items():
+            assert old in config
+            config = config.replace(old, new)
         (folder / "nginx.conf").write_text(config)
         process = stack.enter_context(
             subprocess.Popen([nginx, "-e", "stderr", "-c", folder / "nginx.conf"])

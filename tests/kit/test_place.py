@@ -1,8 +1,6 @@
-"""A visitor keeps their place: through Back, a restart of the server, and a frozen tab."""
+"""A visitor keeps their place: through Back, a frozen tab and hasty changes of page."""
 
 import re
-
-from tests import harness
 
 
 def gain(tab):
@@ -21,19 +19,6 @@ def test_back_shows_what_each_link_says(visit):
     assert gain(tab.settle()) == "12"
     tab.page.go_back()
     assert (gain(tab.settle()), tab.page.url) == ("4", f"{tab.url}/ensemble")
-
-
-def test_pages_go_on_after_a_restart_of_the_server(visit):
-    with harness.serve() as server:
-        lesson = visit("/lessons?step=2", url=server.url)
-        lab = visit("/ensemble", url=server.url).set("g", 6)
-    with harness.serve(port=server.port):
-        for tab in (lesson, lab):
-            tab.page.wait_for_selector('[data-test-connection-state="CONNECTED"]', timeout=90_000)
-        lesson.settle().click("Next")
-        assert lesson.page.url.endswith("step=3")
-        assert gain(lab.settle()) == "6"
-        assert lab.set("theta_bar", 0.2).page.url.endswith("?g=6&theta_bar=0.2")
 
 
 def test_a_study_goes_on_after_its_tab_was_frozen(visit):

@@ -5,8 +5,8 @@ import numpy as np
 import core
 from ui.backprop.training.settings import SETTINGS as TRAINING
 from ui.backprop.training.setup import Setup
-from ui.labs.dynamics.settings import SETTINGS as DYNAMICS
 from ui.labs.backprop.settings import SETTINGS as BACKPROP
+from ui.labs.dynamics.settings import SETTINGS as DYNAMICS
 from ui.labs.ensemble.settings import SETTINGS as ENSEMBLE
 from ui.labs.ensemble.settings import experiment_of, network_of
 from ui.selection.experiment import Experiment, path_job, study_job

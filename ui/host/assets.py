@@ -9,7 +9,6 @@ from pathlib import Path
 
 import streamlit as st
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -54,11 +53,7 @@ def routes() -> list[Route]:
     return [Route(base_path() + "/assets/{version}/{name}", _serve)]
 
 
-def middleware() -> list[Middleware]:
-    return [Middleware(_announcing)]
-
-
-def _announcing(app: ASGIApp) -> ASGIApp:
+def announcing(app: ASGIApp) -> ASGIApp:
     """Name the assets with the page, so that they load while Streamlit starts and not after."""
     hints = {"plotly.js": "preload; as=script", "style.css": "preload; as=style"}
     modules = [name for name in _contents() if name.endswith(".js") and name != "loader.js"]

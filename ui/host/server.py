@@ -7,9 +7,10 @@ import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
+import segno
 import streamlit as st
 from starlette.middleware import Middleware
 
@@ -17,7 +18,7 @@ import ui
 from core.threads import serial_blas, usable_cores
 from core.warm_up import compile_kernels
 from ui.compute.pool import POOL
-from ui.host import assets, heap, replies, services, uploads
+from ui.host import assets, heap, names, replies, services, uploads
 
 _MOST_WORKERS = 4  # each takes about 200 MB
 
@@ -27,7 +28,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     """Pay for compiling, imports and compression before the first visitor does."""
     heap.keep_small()
     modules = [module.name for module in pkgutil.walk_packages(ui.__path__, "ui.")]
-    print("  Compiling the inner loops. Later starts reuse the result.", flush=True)
+    print("  Compiling the inner loops: up to a minute, the first time only.", flush=True)
     compile_kernels()  # before the workers start, so that they find it on disk
     tasks = [name for name in modules if name.endswith(".tasks")]
     POOL.start(min(usable_cores(), _MOST_WORKERS), preload=tasks)
@@ -36,12 +37,17 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     assets.compressed("plotly.js")
     gc.freeze()  # collections need not walk the libraries
     sys.setswitchinterval(0.001)  # a short rerun should not wait long behind a slow one
+    print(f"  Ready: {_address()}", flush=True)
+    if st.get_option("browser.serverAddress") != "localhost":
+        with suppress(UnicodeEncodeError):  # the output is a file that cannot hold the blocks
+            segno.make(_address(), micro=False).terminal(compact=True)
+        sys.stdout.flush()
     if not st.get_option("server.headless"):
         # Streamlit opens no browser for an st.App. The port accepts visitors once this has yielded.
         threading.Timer(0.3, webbrowser.open, [_address()]).start()
     try:
         # BLAS keeps to one thread, since visitors fill the cores.
-        with serial_blas(), uploads.kept_private(), replies.never_dropped():
+        with serial_blas(), uploads.kept_private(), replies.never_dropped(), names.checked_here():
             yield
     finally:
         POOL.stop()
@@ -50,7 +56,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
 def options() -> dict[str, Any]:
     """What `st.App` needs."""
     routes = [*assets.routes(), *services.routes()]
-    middleware = [*assets.middleware(), Middleware(uploads.within_budget)]
+    middleware = [*map(Middleware, (names.explaining, assets.announcing, uploads.within_budget))]
     return {"routes": routes, "middleware": middleware, "lifespan": lifespan}
 
 
