@@ -5,7 +5,7 @@ import contextlib
 import itertools
 import json
 import time
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlsplit
 
 import websockets
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -187,7 +187,7 @@ class ProtocolVisitor:
                     span = span[max(here - lead // 2, 0) : here + played + lead]
                 wanted = [index for index in span if index not in has[1]][:120]
                 query = {"run": props["run"], "look": props["look"]}
-                query["frames"] = " ".join(map(str, wanted))
+                query["frames"] = wanted
                 batch = wanted and await self._ask(props["service"], query, token)
                 has[1].update(index for index, *_ in batch or ())
                 if not batch and not (lead and props["autoplay"] and span.stop < props["ready"]):
@@ -200,11 +200,11 @@ class ProtocolVisitor:
 
     async def _ask(self, service, query, token):
         """A bare HTTP request: a library would take much of the cores that are being measured."""
-        place = urlsplit(self.url)
+        place, body = urlsplit(self.url), json.dumps(query)
         reader, writer = await asyncio.open_connection(place.hostname, place.port)
         with contextlib.closing(writer):
-            lines = [f"GET {place.path}/live/{service}?{urlencode(query)} HTTP/1.0"]
-            lines += [f"Host: {place.netloc}", f"X-Session: {token}", "", ""]
+            lines = [f"POST {place.path}/live/{service} HTTP/1.0", f"Content-Length: {len(body)}"]
+            lines += [f"Host: {place.netloc}", f"X-Session: {token}", "", body]
             writer.write("\r\n".join(lines).encode())
             return json.loads((await reader.read()).partition(b"\r\n\r\n")[2])
 

@@ -1,8 +1,7 @@
-"""Tables as CSV and LaTeX. Text stays text in both."""
+"""Tables as CSV, in which text stays text."""
 
 import math
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -10,29 +9,6 @@ import pandas as pd
 from .numbers import Measured, Rounded
 
 Cell = str | float | Measured | Rounded
-
-_GREEK = dict(
-    zip(
-        "αβγδεηθλμνξρσφχΔΘΣ",
-        "alpha beta gamma delta varepsilon eta theta lambda mu nu xi rho sigma varphi chi "  # noqa: SIM905
-        "Delta Theta Sigma".split(),
-        strict=True,
-    )
-)
-_MATH = {letter: f"\\{name}" for letter, name in _GREEK.items()} | {
-    **{digit: f"^{power}" for power, digit in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
-    **{digit: f"_{index}" for index, digit in enumerate("₀₁₂₃₄₅₆₇₈₉")},
-    **{sign: sign for sign in "<>|"},
-    **{"±": r"\pm", "−": "-", "×": r"\times", "·": r"\cdot", "≤": r"\le", "≥": r"\ge"},
-    **{"√": r"\surd", "∂": r"\partial", "∞": r"\infty", "→": r"\to", "≠": r"\ne", "‖": r"\|"},
-    **{"′": "'", "≈": r"\approx", "✓": r"\surd", "✗": r"\times"},
-}
-_LATEX = {symbol: f"${command}$" for symbol, command in _MATH.items()} | {
-    **{sign: f"\\{sign}" for sign in "&%$#_{}"},
-    **{"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"},
-    **{"[": "{[}", "*": "{*}", "\n": " ", "\r": " "},  # after \\, a bare [ or * is an option
-}
-_ACCENTS = {"\u0304": r"\bar", "\u0302": r"\hat"}
 
 
 def as_text(cell: object) -> object:
@@ -80,52 +56,24 @@ def _clock(seconds: float, decimal: str) -> str:
     return text.removesuffix(".000").replace(".", decimal)
 
 
-def to_csv(columns: Sequence[str], rows: Sequence[Sequence[Cell]]) -> str:
-    """Numbers in full; a column of measurements becomes two, the value and its standard error.
-
-    Outside quotes, every comma is a separator and every point is decimal, so that the browser can
-    change them to those of its locale.
-    """
-    has_error = [any(isinstance(row[i], Measured) for row in rows) for i in range(len(columns))]
-    titles = [(name, f"{name} (standard error)") for name in columns]
-    text = ""
-    lines: list[Sequence[tuple[object, object]]] = [titles]
-    for pairs in lines + [[_value_and_error(cell) for cell in row] for row in rows]:
-        cells = [
-            cell for pair, both in zip(pairs, has_error, strict=True) for cell in pair[: 1 + both]
-        ]
-        text += ",".join(map(_field, cells)) + "\r\n"
-    return text
-
-
-def _field(cell: object) -> str:
-    text = "" if _is_missing(cell) else str(as_text(cell))
-    needs_quotes = re.search(r'[,;."\r\n]', text) and not re.fullmatch(r"-?\d+\.\d+(e.\d+)?", text)
-    return '"' + text.replace('"', '""') + '"' if needs_quotes else text
-
-
-def to_latex(columns: Sequence[str], shown: Sequence[Sequence[str]]) -> str:
-    """A `tabular` that needs no package."""
-    head, *body = (" & ".join(map(escape_latex, row)) + r" \\" for row in (columns, *shown))
-    opening = r"\begin{tabular}{l" + "r" * (len(columns) - 1) + "}"
-    return "\n".join([opening, r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}", ""])
-
-
-def escape_latex(text: str) -> str:
-    def convert(match: re.Match[str]) -> str:
-        letter, accent, other = match.groups()
-        if accent:
-            return f"${_ACCENTS[accent]}{{{_MATH.get(letter, letter)}}}$"
-        return _LATEX.get(other, other)
-
-    return re.sub(r"([^\W_])([\u0304\u0302])|([^A-Za-z0-9 .])", convert, text)
-
-
-def _value_and_error(cell: Cell) -> tuple[object, object]:
+def in_full(cell: Cell) -> object:
+    """A cell as JSON, with all its digits. A measurement is its value and its standard error."""
     if isinstance(cell, Measured):
-        return cell.value, cell.error
-    return (cell.value if isinstance(cell, Rounded) else cell), ""
+        return [in_full(cell.value), in_full(cell.error)]
+    value = cell.value if isinstance(cell, Rounded) else cell
+    return value if isinstance(value, str) or math.isfinite(value) else None
 
 
-def _is_missing(cell: object) -> bool:
-    return isinstance(cell, float) and math.isnan(cell)
+def to_csv(
+    columns: Sequence[str], rows: Sequence[Sequence[Any]], about: Mapping[str, str], decimal: str
+) -> str:
+    """Rows of `in_full`. What is said `about` them goes in last columns, under the names."""
+    parts = []
+    for name, *cells in zip(columns, *rows, strict=True):
+        pairs = [cell if isinstance(cell, list) else [cell, None] for cell in cells]
+        parts.append((name, [value for value, _ in pairs]))
+        if any(isinstance(cell, list) for cell in cells):
+            parts.append((f"{name} (standard error)", [error for _, error in pairs]))
+    parts += [(name, [text]) for name, text in about.items() if text]
+    frame = pd.concat([pd.Series(cells, name=name, dtype=object) for name, cells in parts], axis=1)
+    return frame_to_csv(frame, decimal).decode()

@@ -74,8 +74,7 @@ class Table(View):
         shown = list(zip(*map(_show, zip(*self.rows, strict=True)), strict=True))
         return super().describe() | {
             "rows": shown,
-            "csv": exports.to_csv(self.columns, self.rows),
-            "latex": exports.to_latex(self.columns, shown),
+            "values": [[exports.in_full(cell) for cell in row] for row in self.rows],
         }
 
 

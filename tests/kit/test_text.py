@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.plots import exports
+from core.plots.latex import escape_latex
 from core.plots.numbers import Measured, Rounded, significant
 from ui.labs.ensemble.settings import SETTINGS as ENSEMBLE
 
@@ -32,15 +33,17 @@ def test_digits_follow_the_uncertainty(number, text):
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\0"), min_size=1))
 def test_no_text_becomes_a_formula_or_a_latex_command(text):
     frame = exports.frame_to_csv(pd.DataFrame({text: [text]})).decode("utf-8-sig")
-    for written in (exports.to_csv([text], [[text]]), frame):
+    for written in (exports.to_csv([text], [[text]], {}, ".").removeprefix("\ufeff"), frame):
         for (cell,) in csv.reader(io.StringIO(written, newline="")):
             assert cell in (text, f"'{text}")
             assert not cell.lstrip().startswith(("=", "+", "-", "@"))
-    assert "\\input" not in exports.escape_latex(f"{text}\\input")
+    assert "\\input" not in escape_latex(f"{text}\\input")
 
 
 def test_latex_spells_out_the_symbols():
-    assert exports.escape_latex("θ̄ ± 5% a_b") == r"$\bar{\theta}$ $\pm$ 5\% a\_b"
+    assert escape_latex("θ̄ ± 5% a_b") == (
+        r"\ensuremath{\bar{\mbox{{\ensuremath{\theta}}}}} {\ensuremath{\pm}} 5{\%} a{\_}b"
+    )
 
 
 @quick
@@ -56,7 +59,7 @@ def test_a_link_gives_back_its_settings(**changes):
 
 
 @quick
-@given(st.sampled_from(list(ENSEMBLE.fields)), st.text() | st.floats().map(str))
+@given(st.sampled_from(sorted(ENSEMBLE.fields.keys() - {"pin"})), st.text() | st.floats().map(str))
 def test_any_link_value_is_in_range_or_named(name, text):
     values, notices = ENSEMBLE.read_link({name: text})
     if notices:

@@ -85,8 +85,10 @@ def test_text_stays_text_on_screen_and_in_downloads(demo):
     assert table.locator("img").count() == 0
     assert table.locator(".title").inner_text() == "<img src=x onerror=alert(1)> $a$ =1+1"
     csv = demo.download(table.get_by_role("button", name="CSV")).decode("utf-8-sig")
-    assert csv.splitlines() == ["'=1+1,<img src=x onerror=alert(1)> $a$ =1+1", "'@x,-1.5"]
-    assert rb"\$a\$" in demo.download(table.get_by_role("button", name="LaTeX"))
+    names, values = csv.splitlines()
+    assert names == "'=1+1,<img src=x onerror=alert(1)> $a$ =1+1,Table,Settings"
+    assert values.startswith("'@x,-1.5,<img")
+    assert rb"{\$}a{\$}" in demo.download(table.get_by_role("button", name="LaTeX"))
 
 
 def test_figures_download_with_their_legend(demo):

@@ -1,6 +1,9 @@
-"""The route by which widgets get a drag's pictures and a player's frames, without a rerun."""
+"""The route by which widgets get a drag's pictures, frames and exports, without a rerun."""
 
-from starlette.requests import Request
+import json
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
@@ -8,14 +11,24 @@ from ui.host import assets
 from ui.kit.session import serving
 from ui.kit.widget import to_json
 
+_MOST_BYTES = 2**20
+
 
 def routes() -> list[Route]:
-    return [Route(assets.base_path() + "/live/{name}", _serve)]
+    return [Route(assets.base_path() + "/live/{name}", _serve, methods=["POST"])]
 
 
-def _serve(request: Request) -> Response:
-    with serving(request.headers.get("x-session", "")) as visitor:
-        service = visitor.services.get(request.path_params["name"]) if visitor else None
-        answer = service(dict(request.query_params)) if service else None
-    headers = {"Cache-Control": "no-store"}
-    return Response(to_json(answer), headers=headers, media_type="application/json")
+async def _serve(request: Request) -> Response:
+    if int(request.headers.get("content-length", _MOST_BYTES)) >= _MOST_BYTES:
+        return Response(status_code=413)
+    try:
+        query = json.loads(await request.body())
+    except (ValueError, ClientDisconnect):
+        return Response(status_code=400)
+
+    def answer() -> str:
+        with serving(request.headers.get("x-session", "")) as visitor:
+            service = visitor.services.get(request.path_params["name"]) if visitor else None
+            return to_json(service(query) if service else None)
+
+    return Response(await run_in_threadpool(answer), media_type="application/json")

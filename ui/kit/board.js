@@ -1,8 +1,9 @@
 // A grid of charts, tables and markup. A player's frames are laid over the views they name.
 
 import { Chart, zoom } from "./chart.js";
-import { button, element, save, setLabel } from "./dom.js";
-import { pngFile, standalone, svgFile } from "./images.js";
+import { element, setLabel } from "./dom.js";
+import { figureButtons, tableButtons } from "./downloads.js";
+import { standalone } from "./images.js";
 import { parse } from "./json.js";
 
 const cards = new Map();
@@ -64,12 +65,6 @@ class Markup {
   }
 }
 
-// Spreadsheets that write a decimal comma expect semicolons between the cells.
-function inLocale(csv) {
-  if (!(1.5).toLocaleString(navigator.language).includes(",")) return csv;
-  return csv.replace(/"[^"]*"|[,.]/g, (found) => ({ ",": ";", ".": "," })[found] ?? found);
-}
-
 const KINDS = { Chart, Table, Markup };
 
 class Card {
@@ -84,19 +79,8 @@ class Card {
   }
 
   downloads({ key, kind, is_figure: isFigure }) {
-    const offer = (format, extension, make) =>
-      button(format, `Download as ${format}`, async () => save(`${key}.${extension}`, await make()));
-    if (kind === "Table") {
-      return [
-        offer("CSV", "csv", () => new Blob(["\ufeff", inLocale(this.shown.csv)], { type: "text/csv" })),
-        offer("LaTeX", "tex", () => new Blob([this.shown.latex], { type: "application/x-tex" })),
-      ];
-    }
-    if (kind !== "Chart" && !isFigure) return [];
-    return [
-      offer("PNG", "png", async () => pngFile(await this.content.svg())),
-      offer("SVG", "svg", async () => svgFile(await this.content.svg())),
-    ];
+    if (kind === "Table") return tableButtons(this);
+    return kind === "Chart" || isFigure ? figureButtons(key, () => [this]) : [];
   }
 
   draw({ anew = false } = {}) {
@@ -123,11 +107,19 @@ class Card {
 export function create(root, send) {
   const grid = element("div", { className: "grid" });
   const status = element("p", { className: "status", role: "status" });
-  root.append(status, grid);
+  const heading = element("div", { className: "card whole", hidden: true });
+  root.append(heading, status, grid);
   const own = new Map();
   let resets;
   const redraw = () => own.forEach((card) => card.draw({ anew: true }));
   addEventListener("look-changed", redraw);
+
+  function offerWhole(key, title) {
+    const charts = () => [...grid.children].map(({ dataset }) => own.get(dataset.view)).filter(({ view }) => view.kind === "Chart");
+    const tools = element("span", { className: "tools" }, ...figureButtons(key, charts, title));
+    heading.replaceChildren(...(title ? [element("div", { className: "head" }, element("span", { className: "title" }, title), tools)] : []));
+    Object.assign(heading, { whole: title, hidden: !title });
+  }
 
   function drop(key) {
     own.get(key)?.destroy();
@@ -149,7 +141,8 @@ export function create(root, send) {
   }
 
   return {
-    update({ views, status: text, zoomResets }) {
+    update({ key, views, whole, status: text, zoomResets }) {
+      if (whole !== heading.whole) offerWhole(key, whole);
       const isReset = zoomResets !== (resets ?? zoomResets);
       zoom.resets = resets = zoomResets;
       setLabel(status, text);

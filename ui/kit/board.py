@@ -14,14 +14,24 @@ class _Zoom:
 
 
 def board(
-    key: str, *views: View, status: str = "", on_pick: Callable[[Event], None] | None = None
+    key: str,
+    *views: View,
+    status: str = "",
+    whole: str = "",
+    on_pick: Callable[[Event], None] | None = None,
 ) -> None:
     """Show `views`. Given none, the last ones stay, dimmed, while `status` says what is awaited.
 
     `on_pick` receives the `view`'s key, with `x` and `y` for a chart or `pick` for markup.
+    With a title in `whole`, the charts also download together, as one figure.
     """
     props = {"views": [[view.key, to_json(view.describe())] for view in views], "status": status}
-    mount("board", key, props | {"zoomResets": session().lasting(_Zoom).resets}, on_pick)
+    mount(
+        "board",
+        key,
+        props | {"key": key, "whole": whole, "zoomResets": session().lasting(_Zoom).resets},
+        on_pick,
+    )
 
 
 def reset_zoom() -> None:

@@ -89,6 +89,7 @@ export class Chart {
       addEventListener("pointerup", (up) => this.picked(down, up, pick), { once: true });
     });
     this.observer = new ResizeObserver(([{ contentRect }]) => {
+      if (matchMedia("print").matches) return;
       if (contentRect.width && Math.abs(contentRect.width - this.width) > 1) this.draw();
     });
     this.observer.observe(this.plot);
@@ -169,6 +170,9 @@ export class Chart {
       if (!window.Plotly || !this.width) return;
       this.drawing = Plotly.react(this.plot, this.figure());
       this.shape = shape;
+      // On paper the drawing is scaled to its place, since printing leaves no time to draw again.
+      this.plot.style.setProperty("--proportions", this.width / this.height);
+      this.plot.querySelectorAll(".main-svg").forEach((svg) => svg.setAttribute("viewBox", `0 0 ${this.width} ${this.height}`));
     }
     this.plot.dispatchEvent(new Event("redrawn", { bubbles: true }));
   }

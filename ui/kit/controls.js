@@ -114,6 +114,7 @@ function build(field, send) {
     row,
     show({ text, error }) {
       show(text, error);
+      label.dataset.printed = row.querySelector("select")?.selectedOptions[0]?.text ?? text;
       setLabel(problem, error);
     },
   };

@@ -126,7 +126,7 @@ class Player {
     const { frames, props: { service, run, look } } = this;
     this.fetching = this.root.toggleAttribute("data-fetching", true);
     const props = this.props;
-    const batch = await ask(service, { run, look, frames: wanted.join(" ") });
+    const batch = await ask(service, { run, look, frames: wanted });
     this.fetching = this.root.toggleAttribute("data-fetching", false);
     this.unanswered = !batch?.length && props === this.props; // the page is about to be drawn again
     batch?.forEach(([index, label, views]) => (frames[index] ??= { label, views }));

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from core.plots.views import Patch, View
 from ui.kit import drag
@@ -66,10 +67,10 @@ def player(
                 break
         return batch
 
-    def fetch(query: dict[str, str]) -> object:
+    def fetch(query: dict[str, Any]) -> object:
         if (query.get("run"), query.get("look")) != (run, look):
             return None
-        return frames([int(word) for word in query.get("frames", "").split() if word.isdecimal()])
+        return frames(query["frames"])
 
     def on_event(event: Event) -> None:
         on_stop(min(max(int(event["position"]), 0), max(total - 1, 0)))

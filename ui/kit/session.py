@@ -37,7 +37,7 @@ class Session:
     turn: Turn = field(default_factory=Turn)
     token: str = field(default_factory=secrets.token_urlsafe)
     # What the page's widgets may ask for without a rerun, by name.
-    services: dict[str, Callable[[dict[str, str]], object]] = field(default_factory=dict)
+    services: dict[str, Callable[[dict[str, Any]], object]] = field(default_factory=dict)
 
     def forget(self) -> None:
         """Drop the visitor's private data, and everything that was computed from it."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from textwrap import shorten
 from typing import Any
 
 import streamlit as st
@@ -10,6 +11,7 @@ from core.limits import InputError
 from ui.host.history import came_by_history
 from ui.kit import address, drag, panels
 from ui.kit.board import reset_zoom
+from ui.kit.captions import Origin
 from ui.kit.compute import asking, current_asker
 from ui.kit.fields import Field, Labels
 from ui.kit.session import session
@@ -122,6 +124,7 @@ class Settings:
         """Follow the link. A bare one, clicked on another page, restores the last visit."""
         state, query = self._state, address.page_query()
         session().until_leaving(Labels).update({n: kind.label for n, kind in self.fields.items()})
+        session().until_leaving[Origin] = Origin(self._in_words, self._naming)
         is_bare = not query and address.FROM not in address.view_query()
         if arriving and is_bare and not came_by_history():
             state.query = query
@@ -287,6 +290,21 @@ class Settings:
             except InputError as error:
                 errors[name] = f"“{text[:40]}” was not used: {kind.label} {error}."
         return changes, errors
+
+    def _naming(self) -> dict[str, str]:
+        """The seed, and the settings that differ from the defaults."""
+        seed = {"seed": self["seed"]} if "seed" in self.fields else {}
+        return self.as_query(seed) | self.write_link(self._state.values)
+
+    def _in_words(self) -> str:
+        texts, named = self.as_query(self._state.values), {*self.offered(), *self._naming()}
+        parts = [
+            f"{self.fields[name].label} = {shorten(text, 120, placeholder='…')}"
+            for name, text in texts.items()
+            if name in named and text and name not in self._private_values
+        ]
+        parts += [f"with {self.private}"] if self.private else []
+        return f"Neurarium, /{self.page}: {'; '.join(parts)}."
 
     def _query(self) -> dict[str, str]:
         return self.write_link(self._state.values) | ({_PRIVATE: "1"} if self.private else {})

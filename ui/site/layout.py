@@ -3,13 +3,12 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-import babel
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.plots import exports
-from ui.kit import address
+from ui.kit import address, captions
 from ui.kit.panels import notice
 from ui.kit.session import session
 from ui.kit.settings import Settings
@@ -24,6 +23,7 @@ def header(title: str, lead: str, settings: Settings | None = None) -> None:
     if arriving:
         session().leave_page()
         st.session_state["until-leaving"] = {}
+    captions.offer_exports()
     notices = settings.open(arriving=arriving) if settings else []
     fields = settings.fields if settings else {}
     notices += [
@@ -80,19 +80,10 @@ def reproduce(code: str) -> None:
 
 def download_csv(label: str, file_name: str, make: Callable[[], pd.DataFrame]) -> None:
     """A button for a table too long to show. `make` runs on a click, outside the session."""
-    decimal = decimal_mark()
-    download(label, file_name, lambda: exports.frame_to_csv(make(), decimal))
+    decimal = captions.decimal_mark()
+    download(label, captions.file_name(file_name), lambda: exports.frame_to_csv(make(), decimal))
 
 
 def download(label: str, file_name: str, make: Callable[[], bytes]) -> None:
     icon = ":material/download:"
     st.download_button(label, make, file_name, "text/csv", on_click="ignore", icon=icon)
-
-
-def decimal_mark() -> str:
-    """That of the browser's locale, which is likely to be the spreadsheet's too."""
-    try:
-        locale = babel.Locale.parse(st.context.locale or "en", sep="-")
-    except (ValueError, babel.UnknownLocaleError):
-        return "."
-    return "," if locale.number_symbols["latn"]["decimal"] == "," else "."

@@ -47,6 +47,9 @@ def lesson() -> None:
             st.button("Previous", disabled=number == 1, on_click=_go_to, args=(number - 1,))
             label, changes = _onward(name, chosen, number)
             st.button(label, "onward", type="primary", on_click=SETTINGS.update, kwargs=changes)
+    if number <= len(chosen.steps):
+        with st.container(key="on-paper"):
+            board("handout", Markup("handout", "", _handout(chosen)))
     if not address.presenting():
         _other_lessons()
     storage.connect(predictions.key)
@@ -135,6 +138,22 @@ def _verdict(step: Step, guess: float | None) -> str:
         said = f"You predicted “{prose.inline(step.worded(guess))}”. In fact:"
         opening = "As you predicted:" if step.is_right(guess) else said
     return f"<p>{opening} <b><bdi>{prose.inline(step.solution)}</bdi>.</b></p>"
+
+
+def _handout(chosen: Lesson) -> str:
+    """The whole lesson, for printing."""
+    asked, explained = "", ""
+    for number, step in enumerate(chosen.steps, 1):
+        title = f'<h3 dir="auto">{number}. {prose.inline(step.title)}</h3>'
+        blanks = " ".join(f"☐ {prose.inline(choice)}\u2003" for choice in step.choices)
+        blanks = blanks or "…………………" * (step.answer is not None)
+        lab = f"<b>Lab:</b> {escape(step.link)} {prose.inline(step.look_at)}"
+        question = f"{prose.paragraphs(step.question)}<p>{blanks}</p><p>{lab}</p>"
+        asked += f"<section>{title}{question}</section>"
+        answer = _verdict(step, None) + prose.paragraphs(step.explanation)
+        explained += f"<section>{title}{answer}</section>"
+    heading = f'<h2 dir="auto">{prose.inline(chosen.title)}</h2>'
+    return f'{heading}{asked}<div class="explanations"><h2>Explanations</h2>{explained}</div>'
 
 
 def _summary(predictions: Predictions) -> None:
