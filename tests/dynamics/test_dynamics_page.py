@@ -51,8 +51,8 @@ def test_a_phone_shows_the_sliders_with_two_pictures_and_the_regime(visit):
         assert 0 < box["y"] < box["y"] + box["height"] <= 780
 
 
-def test_a_drag_redraws_the_network_and_nothing_slow(visit):
-    lab = visit(QUICK)
+def test_a_drag_redraws_the_whole_run(visit):
+    lab = visit("/dynamics?present=1")
     lost_at = shown(lab)["Stability lost at g"]
     lab.page.evaluate(COUNT_REDRAWS)
     lab.drag(lab.page.get_by_role("slider", name="Gain g"), release=False)
@@ -109,13 +109,10 @@ def test_a_click_or_a_key_on_the_phase_diagram_moves_the_sliders(visit):
     assert f"g=3&theta_bar={theta_bar}" in lab.settle().page.url
 
 
-@pytest.mark.slow
-def test_the_far_ends_of_the_ensemble_s_settings_and_of_the_sliders_draw_everything(visit):
-    lab = visit("/dynamics?n_neurons=10000&t_m=500&steps=50000&g=2&sigma_j=0.1")
+def test_more_neurons_and_steps_than_the_page_follows_are_reduced_with_a_word(visit):
+    lab = visit("/dynamics?n_neurons=10000&t_m=500&steps=50000&g=2&sigma_j=0&present=1")
     assert lab.page.locator(".notice").count() == 0
     assert "at most 10,000 steps of 500 neurons" in lab.view("regime").inner_text()
-    assert len(named(lab, "settling")["M1"]["y"]) == 60
-    assert "t = 500" in lab.view("gap").inner_text()
 
 
 def test_links_carry_the_settings_to_the_ensemble_and_back(visit):

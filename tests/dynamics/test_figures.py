@@ -135,3 +135,10 @@ def test_every_setting_gives_figures_with_finite_axes_and_no_nan_in_words(net, s
 def test_only_a_bare_link_opens_on_the_torus(query, g):
     values, _ = SETTINGS.read_link(query)
     assert (values["g"], SETTINGS.write_link(values)) == (g, query)
+
+
+@pytest.mark.parametrize("t_m", [0, 100, 500, 1000])
+def test_every_time_that_the_ensemble_page_allows_has_a_gap(t_m):
+    task = tasks.Gaps(RandomNetwork(), t_m, seed=1)
+    assert max(task.networks) >= (10_000 if t_m <= 100 else 500)
+    assert members.gap_table([next(task.run())]).rows[0][0] == 5

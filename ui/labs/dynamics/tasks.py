@@ -185,7 +185,7 @@ class Gaps:
         """By size, for about the same precision at each. A late t_m leaves out the largest."""
         counts = {}
         for size in _SIZES:
-            wanted, cost = _GAP_NEURONS // size, Plan(size, self.t_m).operations
+            wanted, cost = _GAP_NEURONS // size, Plan(size, max(self.t_m, 1)).operations
             if cost(_FEWEST_NETWORKS) <= 10 * _GAP_OPERATIONS:
                 share = min(_GAP_OPERATIONS / cost(wanted), 1)
                 counts[size] = max(int(share * wanted), _FEWEST_NETWORKS)
