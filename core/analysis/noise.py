@@ -32,11 +32,15 @@ class Noise:
         return not (self.wild or self.skewness or self.excess_kurtosis or self.unevenness)
 
 
-def examine(x: Array, y: Array, predictions: Array) -> Noise:
-    # A network can pass through a wild value, which then shows in y alone.
-    wild = wild_values(y - predictions) or wild_values(y, WILD_IN_COLUMN)
-    residuals = np.delete(y - predictions, wild)
-    columns = np.delete(np.c_[predictions, x], wild, axis=0)
+def examine(x: Array, y: Array, fitted: Array, residuals: Array) -> Noise:
+    # A held-out row at the end of an input's range is extrapolated, and is forgiven a small miss.
+    ends = {*x.argmin(axis=0), *x.argmax(axis=0)}
+    wild = tuple(
+        row for row in wild_values(residuals) if row not in ends or abs(residuals[row]) > y.std()
+    )
+    wild = wild or wild_values(y, WILD_IN_COLUMN)  # a network can pass through a wild value
+    residuals = np.delete(residuals, wild)
+    columns = np.delete(np.c_[fitted, x], wild, axis=0)
     n = len(residuals)
     if not residuals.std():
         return Noise(wild)

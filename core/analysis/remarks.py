@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ..arrays import Array
 from ..limits import quoted
 from ..selection import Selection
 from .exact import Formula
@@ -80,7 +81,28 @@ def on_formula(sample: Sample, formula: Formula | None) -> Remark:
     return Remark("exact", f"{start} {listed(list(map(quoted, terms)))} ({kind}), {end}", remedy)
 
 
-def on_folds(folds: Folds) -> Iterator[Remark]:
+def on_residuals(
+    sample: Sample, noise: Noise, folds: Folds, bic_is_overruled: bool
+) -> list[Remark]:
+    """What misleads BIC here. If it is overruled, there is always a word on why."""
+    has_two_values = bool(sample.coding.target.bounds)
+    if has_two_values:  # never Gaussian, and remarked on as such
+        noise = Noise()
+    found = [
+        *_on_noise(sample, noise, bic_is_overruled),
+        *_on_wild_values(sample, noise),
+        *_on_folds(folds),
+    ]
+    if bic_is_overruled and not found and not has_two_values:
+        text = (
+            "The residuals show no fault. What BIC’s larger network gains on the rows that it was "
+            "fitted to does not clearly carry over to others; more rows could settle it."
+        )
+        return [Remark("no gain", text)]
+    return found
+
+
+def _on_folds(folds: Folds) -> Iterator[Remark]:
     if folds.copies:
         yield Remark(
             "repeated rows",
@@ -91,14 +113,16 @@ def on_folds(folds: Folds) -> Iterator[Remark]:
         yield Remark(
             "correlated rows",
             f"Each residual resembles the next (correlation {folds.correlation:.2f}), as in a time "
-            "series. BIC takes such drift for structure, so whole blocks of rows were held out.",
+            f"series. BIC takes such drift for structure, so blocks of {folds.block_rows:,} rows "
+            "were held out. A bend shorter than a block cannot be confirmed.",
         )
 
 
-def on_wild_values(sample: Sample, noise: Noise) -> Iterator[Remark]:
+def _on_wild_values(sample: Sample, noise: Noise) -> Iterator[Remark]:
     """`noise.wild` may be explained by a wild input, which is then the value to name."""
     names, x = sample.examples.columns, sample.x
-    cells = {row: (names[-1], sample.y[row]) for row in noise.wild}
+    is_tail = noise.skewness > 0 and _has_logarithm(sample) and not _is_wild_in_logarithm(sample.y)
+    cells = {row: (names[-1], sample.y[row]) for row in noise.wild if not is_tail}
     for position, column in enumerate(x.T):
         cells |= {
             row: (names[position], column[row]) for row in wild_values(column, WILD_IN_COLUMN)
@@ -117,11 +141,10 @@ def on_wild_values(sample: Sample, noise: Noise) -> Iterator[Remark]:
         )
 
 
-def on_noise(sample: Sample, noise: Noise, bic_is_overruled: bool) -> Iterator[Remark]:
+def _on_noise(sample: Sample, noise: Noise, bic_is_overruled: bool) -> Iterator[Remark]:
     """A departure is told if it has a remedy, or explains why BIC chose more units."""
-    target, y = sample.coding.target, np.delete(sample.y, noise.wild)
     remedy = None
-    if target.kind == "number" and target.log_shift is None and y.min() >= 0 and skewness(y) > 0.5:
+    if _has_logarithm(sample) and skewness(np.delete(sample.y, noise.wild)) > 0.5:
         remedy = Remedy("Fit the logarithm of the target", {"log_target": True})
     if noise.skewness and (bic_is_overruled or (remedy and noise.skewness > 0)):
         side = "above" if noise.skewness > 0 else "below"
@@ -147,6 +170,16 @@ def on_noise(sample: Sample, noise: Noise, bic_is_overruled: bool) -> Iterator[R
             "one size of noise, and can spend units where it is largest.",
             remedy,
         )
+
+
+def _has_logarithm(sample: Sample) -> bool:
+    target = sample.coding.target
+    return target.kind == "number" and target.log_shift is None and sample.y.min() >= 0
+
+
+def _is_wild_in_logarithm(y: Array) -> bool:
+    """If not, the largest values are only the end of a long tail."""
+    return bool(wild_values(np.log(y[y > 0]), widths=4))
 
 
 def on_search(selection: Selection, units: int, tried: int, most: int) -> Iterator[Remark]:

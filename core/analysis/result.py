@@ -66,15 +66,17 @@ class Analysis:
         rmse, k_hat = self.errors["rmse"], self.selection.k_hat
         rivals = {"line": "a straight line", "mean": "the mean"}
         others = [f"{number(rmse[n])} for {words}" for n, words in rivals.items() if n != self.best]
-        errors = f"Its error on them is {number(rmse[self.name])}, against {' and '.join(others)}."
+        errors = f"The error on them is {number(rmse[self.name])}, against {' and '.join(others)}."
+        if self.best == "line" and not k_hat:
+            return f"{errors} BIC finds no hidden unit either: k̂ = 0."
         if k_hat == self.units:
             return f"{errors} BIC agrees: k̂ = {k_hat}{self._close_call()}."
         if self.best == "line" and self.errors["score"].idxmax() == "line":
             return f"{errors} Among networks BIC chooses k̂ = {k_hat}, but scores the line higher."
         if np.isnan(own := rmse[counted(k_hat, "unit")]):
             return f"{errors} BIC chooses k̂ = {k_hat}, which there are too few rows to test."
-        verdict = "no clear gain" if own < rmse[self.name] else "which is worse"
-        return f"{errors} BIC chooses k̂ = {k_hat}, with an error of {number(own)}: {verdict}."
+        verdict = "is not clearly better" if own < rmse[self.name] else "does worse"
+        return f"{errors} BIC chooses k̂ = {k_hat}, which {verdict}: {number(own)}."
 
     def _close_call(self) -> str:
         scores = self.selection.table["score"].sort_values(ascending=False, kind="stable")
@@ -83,7 +85,13 @@ class Analysis:
         return f", narrowly ahead of k = {scores.index[1]}"
 
     def __str__(self) -> str:
-        return "\n".join([self.headline, self.evidence, *map(str, self.remarks)])
+        lines = [self.headline, self.evidence]
+        for remark in self.remarks:
+            lines.append(f"- {remark}")
+            if remedy := remark.remedy:
+                keywords = ", ".join(f"{name}={value!r}" for name, value in remedy.options.items())
+                lines.append(f"  {remedy.label}: {keywords}")
+        return "\n".join(lines)
 
     def fitted(self) -> Array:
         """The predictions for the rows of `sample`, on the scale of its `y`."""

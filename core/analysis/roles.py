@@ -18,11 +18,10 @@ _IDENTIFIER = re.compile(r"(?i:(^|[\W_])(id|identifi\w+|key|ref)$|^id[\W_])|[a-z
 _ROW_NUMBER = re.compile(
     r"column 1|unnamed: 0|index|row\w*|obs\w*|n[o°º]\.?|nr\.?|num[eé]ro|#", re.IGNORECASE
 )
-_TIME = re.compile(
-    r"(t|x|time|temps|age|âge|(year|month|week|day|hour|minute|année|jour|semaine|heure)s?|mois)"
-    r"([\W_].*)?",
-    re.IGNORECASE,
+_CALENDAR = re.compile(
+    r"year|month|week|day|hour|minute|année|mois|semaine|jour|heure", re.IGNORECASE
 )
+_TIME = re.compile(rf"(t|x|time|temps|age|âge|({_CALENDAR.pattern})s?)([\W_].*)?", re.IGNORECASE)
 _YEARS = (1500, 2200)
 
 
@@ -41,7 +40,8 @@ def default_target(table: pd.DataFrame) -> str:
         if column.nunique() > 1:
             fallback = fallback or name
             is_filled = 2 * column.count() > len(column)
-            if kind_of(column) == "number" and is_filled and not _objection(name, column):
+            is_measure = kind_of(column) == "number" and not _CALENDAR.fullmatch(name)
+            if is_measure and is_filled and not _objection(name, column):
                 return name
     if fallback is None:
         raise InputError("Every column has the same value in every row: nothing can be predicted.")
@@ -58,7 +58,8 @@ def default_roles(table: pd.DataFrame, target: str) -> Roles:
     }
     inputs = [name for name in table.columns if name != target and name not in left_out]
     if not inputs:  # with nothing else to go by, the order of the rows is the question asked
-        inputs = [name for name, reason in left_out.items() if reason == _COUNTER][:1]
+        counters = [name for name, reason in left_out.items() if reason == _COUNTER]
+        inputs = sorted(counters, key=lambda name: bool(_ROW_NUMBER.fullmatch(name)))[:1]
 
     room = int(np.clip(len(table) // 2, 1, MOST_INPUTS))
     is_full = f"no room beyond {room} inputs" + ", with so few rows" * (room < MOST_INPUTS)
@@ -117,4 +118,6 @@ def _counts_rows(name: str, numbers: Array) -> bool:
     are_years = _YEARS[0] <= numbers.min() and numbers.max() <= _YEARS[1]
     # A few gaps are rows that were left out.
     follow_on = len(numbers) >= 8 and np.mean(np.diff(np.sort(numbers)) == 1) >= 0.9
-    return bool(follow_on and not are_years and not _TIME.fullmatch(name))
+    # A short run from elsewhere, such as heights of 58 to 72 inches, is a measurement.
+    is_count = numbers.min() in (0, 1) or numbers.min() >= 1000 or len(numbers) >= 50
+    return bool(follow_on and is_count and numbers.min() >= 0 and not are_years and not _TIME.fullmatch(name))

@@ -1,6 +1,6 @@
 """The analysis of a table, from its columns to the verdict."""
 
-from collections.abc import Collection, Generator, Hashable, Iterator, Sequence
+from collections.abc import Collection, Generator, Hashable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +15,7 @@ from ..steps import finish, noting
 from . import exact, remarks
 from .effects import input_effects
 from .fitting import fit_line, fit_networks, line_score
-from .folds import Folds, deal
+from .folds import deal
 from .held_out import LINE, MEAN, HeldOut, hold_out, place_of
 from .noise import Noise, examine
 from .result import Analysis
@@ -77,16 +77,18 @@ def analyse_in_steps(
 
     folds = deal(x, y, models[chosen], seed)
     held_out = yield from hold_out(x, y, folds, len(networks), seed, sample.coding.target.bounds)
-    noise = examine(x, y, _closest_predictions(sample, models[: max(chosen, LINE) + 1], held_out))
-    trusts_bic = noise.is_gaussian and not folds.correlation and folds.copies < 0.02 * len(y)
-    place = LINE if is_linear else supported(held_out, scores, chosen, trusts_bic)
+    noise = _noise(sample, models[: max(chosen, LINE) + 1], held_out)
+    in_blocks = bool(folds.correlation)
+    trusts_bic = noise.is_gaussian and not in_blocks and not folds.copies
+    place = LINE if is_linear else supported(held_out, scores, chosen, trusts_bic, in_blocks)
 
     units = max(place - LINE, 0)
     if formula or held_out.rmse[place] < exact.TOLERANCE * y.std():
         findings = [remarks.on_formula(sample, formula)]
     else:
+        bic_is_overruled = place < chosen and scores[place] < scores[chosen]
         findings = [
-            *_on_residuals(sample, noise, folds, bic_is_overruled=selection.k_hat > units),
+            *remarks.on_residuals(sample, noise, folds, bic_is_overruled),
             *remarks.on_search(selection, units, tried, MOST_UNITS),
         ]
     return Analysis(
@@ -106,22 +108,13 @@ def _select(sample: Sample, max_units: int, seed: int) -> Generator[str | None, 
     return noting(fit_networks(sample.x, sample.y, max_units, seed), doing)
 
 
-def _closest_predictions(sample: Sample, models: list[Regressor], held_out: HeldOut) -> Array:
-    """Those of the model that is nearest to most unseen rows, so that what it leaves is noise."""
+def _noise(sample: Sample, models: list[Regressor], held_out: HeldOut) -> Noise:
+    """What is left by the model that comes nearest to most unseen rows."""
     place = int(np.nanargmin(np.abs(held_out.residuals[: len(models)]).mean(axis=1)))
-    predictions = models[place].predict(sample.x)
-    predictions[held_out.rows] = sample.y[held_out.rows] - held_out.residuals[place]
-    return predictions
-
-
-def _on_residuals(
-    sample: Sample, noise: Noise, folds: Folds, bic_is_overruled: bool
-) -> Iterator[remarks.Remark]:
-    if sample.coding.target.bounds:  # two values are never Gaussian, and are remarked on as such
-        noise = Noise()
-    yield from remarks.on_wild_values(sample, noise)
-    yield from remarks.on_noise(sample, noise, bic_is_overruled)
-    yield from remarks.on_folds(folds)
+    fitted = models[place].predict(sample.x)
+    residuals = sample.y - fitted
+    residuals[held_out.rows] = held_out.residuals[place]
+    return examine(sample.x, sample.y, fitted, residuals)
 
 
 def _error_table(held_out: HeldOut, scores: Array, place: int) -> pd.DataFrame:

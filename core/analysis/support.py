@@ -4,30 +4,36 @@ The answer is never a larger network than BIC's. Where the noise is as BIC assum
 the benefit of the doubt. Anywhere else, the held-out rows must ask for every unit.
 """
 
-import numpy as np
-
 from ..arrays import Array
 from .held_out import LINE, MEAN, HeldOut
 
 DOUBT = 1.0  # standard errors within which two models predict equally well
-PROOF = 1.5  # those by which a larger network must lead when BIC cannot be trusted
-_BENEFIT = 1.25  # a wide standard error excuses no rmse beyond this many times a simpler model's
+# Those by which a larger network must lead when BIC cannot be trusted. Blocks are few, and the
+# standard error between them is itself unsure.
+PROOF, PROOF_IN_BLOCKS = 1.5, 2.0
+# A few rows can make a standard error so wide that it excuses anything. So it excuses a rmse only
+# up to these many times another's: for BIC's choice, and for a simpler model.
+_MOST_FOR_BIC, _MOST_FOR_SIMPLER = 1.25, 3.0
 
 
-def supported(held_out: HeldOut, scores: Array, chosen: int, trusts_bic: bool) -> int:
+def supported(
+    held_out: HeldOut, scores: Array, chosen: int, trusts_bic: bool, in_blocks: bool
+) -> int:
     """The place of the model to recommend. `scores` are BIC's, and `chosen` its own choice."""
     rmse = held_out.rmse
+
+    def keeps_up(place: int, rival: int, errors: float, most: float = _MOST_FOR_SIMPLER) -> bool:
+        return held_out.lead(rival, place) <= errors and rmse[place] <= most * rmse[rival]
+
     bic_wants_line = trusts_bic and scores[LINE] > scores[MEAN]
-    plain = LINE if held_out.lead(LINE, MEAN) > (0 if bic_wants_line else DOUBT) else MEAN
+    plain = MEAN if keeps_up(MEAN, LINE, 0 if bic_wants_line else DOUBT) else LINE
     networks = [place for place in range(LINE + 1, chosen + 1) if rmse[place] < rmse[plain]]
-    if not networks:
-        return plain
     candidates = [plain, *networks]
     if trusts_bic and scores[chosen] > scores[LINE]:
         for place in reversed(networks):
             simpler = min((other for other in candidates if other < place), key=rmse.__getitem__)
-            is_close = rmse[place] <= _BENEFIT * rmse[simpler]
-            if is_close and held_out.lead(simpler, place) <= DOUBT:
+            if keeps_up(place, simpler, DOUBT, _MOST_FOR_BIC):
                 return place
-    least = candidates[np.argmin(rmse[candidates])]
-    return next(place for place in candidates if held_out.lead(least, place) <= PROOF)
+    least = min(candidates, key=rmse.__getitem__)
+    proof = PROOF_IN_BLOCKS if in_blocks else PROOF
+    return next(place for place in candidates if keeps_up(place, least, proof))

@@ -67,8 +67,8 @@ def error_table(found: Analysis, span: int = 12) -> Table:
         untested = ["too few rows", ""] if math.isnan(row["rmse"]) else []
         rows.append([label, Rounded(row["score"], 1), *(untested or measured)])
     note = (
-        "BIC chooses the highest score. An error is the root mean square over "
-        f"{errors['rows']['mean']:,} rows, each predicted by a fit that had not seen it."
+        "BIC chooses the highest score. Errors are root mean squares over "
+        f"{errors['rows']['mean']:,} unseen rows."
     )
     columns = ["Model", "BIC score", "Held-out error", "±"]
     marked = [list(errors.index).index(found.name)]
@@ -86,7 +86,7 @@ def comparison_table(comparison: pd.DataFrame, note: str) -> Table:
 def effect_charts(found: Analysis) -> list[Chart]:
     """With one input, the fit. With more, each one's effect, the strongest first."""
     inputs, target = found.sample.coding.inputs, _target_name(found)
-    shown = found.thinned(max(MOST_MARKERS // len(inputs), 200))
+    shown = found.thinned(max(MOST_MARKERS // len(inputs), 300))
     residuals = shown.sample.y - shown.fitted()
     clouds = {}
     for column in inputs:
@@ -115,7 +115,7 @@ def effect_charts(found: Analysis) -> list[Chart]:
             f"Effect of {_short(column.name)}",
             traces(column, ("effect + residual", "mean effect")),
             _axes(column, target, limits),
-            300 if len(inputs) == 2 else 215,
+            300 if len(inputs) == 2 else 240,
             span=4,
         )
         for column in sorted(inputs, key=lambda column: -np.ptp(found.effects[column.name]))

@@ -45,7 +45,7 @@ def test_a_counter_is_the_input_when_nothing_else_is():
 
 
 def test_the_default_target_measures_something():
-    table = BASE.assign(version=2, id=np.arange(N), note="a")
+    table = BASE.assign(version=2, id=np.arange(N), note="a", Month=np.arange(N) % 12)
     assert choose_roles(table, None, None).target == "y"
 
 

@@ -41,7 +41,7 @@ def test_skewed_noise_is_no_structure_and_a_logarithm_is_offered():
     table = invented("skewed_noise")
     found = core.analyse(table, max_units=4)
     assert (found.best, found.units) == ("mean", 0)
-    assert found.selection.k_hat > 0
+    assert found.selection.k_hat > 0 and kinds(found) - {"largest size"} == {"skewed noise"}
     assert found.predict(table) == pytest.approx(table["y"].mean())
     logged = core.analyse(table, max_units=2, **remark(found, "skewed noise").remedy.options)
     assert (logged.best, logged.selection.k_hat) == ("mean", 0)
@@ -175,6 +175,12 @@ def test_an_exact_function_is_named_with_its_inputs(compute, words):
 def test_a_curve_without_noise_is_named_as_exact():
     x = np.linspace(-2, 2, 50)
     assert "exact" in kinds(core.analyse(pd.DataFrame({"x": x, "y": np.tanh(2 * x)}), max_units=2))
+
+
+def test_a_steep_curve_is_no_line_although_a_few_rows_hold_the_lines_error():
+    x = np.linspace(-2, 2, 100)
+    y = np.exp(3 * x) + np.random.default_rng(0).normal(size=100)
+    assert core.analyse(pd.DataFrame({"x": x, "y": y}), max_units=2).best == "network"
 
 
 @pytest.mark.parametrize("values", [(1, 2), ("no", "yes")])
