@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Array
 from .fitting import fit_line
 
-TOLERANCE = 1e-3  # of the target's spread, which leaves room for rounded cells
+TOLERANCE = 1e-3  # of the target's spread
 _SPARE_ROWS = 4  # beyond the parameters, or any target could be matched
 
 
@@ -31,7 +31,15 @@ def _terms(x: Array, y: Array) -> Array:
     line = fit_line(x, y)
     # The quartiles, or one far row that the line passes through would make any fit look exact.
     spread = np.subtract(*np.percentile(y, [75, 25])) or y.std()
-    miss = np.std(y - line.predict(x))
-    is_exact = miss < TOLERANCE * min(spread, y.std()) and len(y) > x.shape[1] + _SPARE_ROWS
+    spread, misses = min(spread, y.std()), np.abs(y - line.predict(x))
+    miss = np.sqrt(np.mean(misses**2))
+    is_rounded = misses.max() < 1.25 * _last_digit(y) and miss < 10 * TOLERANCE * spread
+    is_exact = (is_rounded or miss < TOLERANCE * spread) and len(y) > x.shape[1] + _SPARE_ROWS
     matters = np.abs(line.w[0]) * x.std(axis=0) > max(3 * miss, 1e-9 * spread)
     return np.flatnonzero(is_exact & matters)
+
+
+def _last_digit(values: Array) -> float:
+    """1 for whole numbers, 0.1 for those with one decimal, and so on."""
+    decimals = (places for places in range(7) if (values.round(places) == values).all())
+    return 10.0 ** -next(decimals, np.inf)

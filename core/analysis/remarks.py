@@ -70,7 +70,7 @@ def on_reading(sample: Sample) -> Iterator[Remark]:
 def on_formula(sample: Sample, formula: Formula | None) -> Remark:
     """With no `formula`, it is a network that matches the target."""
     start = f"{quoted(sample.roles.target)} is an exact function of"
-    end = "to within a thousandth of its spread. With no noise, BIC has nothing to weigh."
+    end = "to within rounding or a thousandth of its spread. BIC has no noise to weigh."
     if not formula:
         return Remark("exact", f"{start} the inputs, {end}")
     terms = list(dict.fromkeys(sample.owners[position] for position in formula.inputs))
@@ -148,13 +148,13 @@ def _on_noise(sample: Sample, noise: Noise, bic_is_overruled: bool) -> Iterator[
         remedy = Remedy("Fit the logarithm of the target", {"log_target": True})
     if noise.skewness and (bic_is_overruled or (remedy and noise.skewness > 0)):
         side = "above" if noise.skewness > 0 else "below"
+        offered, remedy = (remedy, None) if noise.skewness > 0 else (None, remedy)
         yield Remark(
             "skewed noise",
             f"The residuals are skewed (skewness {number(noise.skewness, 2)}): a few rows lie far "
             f"{side} the fit, and BIC can spend units on them.",
-            remedy if noise.skewness > 0 else None,
+            offered,
         )
-        remedy = None
     elif noise.excess_kurtosis and bic_is_overruled:
         yield Remark(
             "heavy tails",

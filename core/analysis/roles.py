@@ -120,4 +120,10 @@ def _counts_rows(name: str, numbers: Array) -> bool:
     follow_on = len(numbers) >= 8 and np.mean(np.diff(np.sort(numbers)) == 1) >= 0.9
     # A short run from elsewhere, such as heights of 58 to 72 inches, is a measurement.
     is_count = numbers.min() in (0, 1) or numbers.min() >= 1000 or len(numbers) >= 50
-    return bool(follow_on and is_count and numbers.min() >= 0 and not are_years and not _TIME.fullmatch(name))
+    return bool(
+        follow_on
+        and is_count
+        and numbers.min() >= 0
+        and not are_years
+        and not _TIME.fullmatch(name)
+    )

@@ -161,12 +161,12 @@ def test_m_grows_while_the_largest_size_wins():
 
 
 @pytest.mark.parametrize(
-    ("compute", "words"),
-    [(lambda t: t.a + 2 * t.c, "a linear one"), (lambda t: t.a * t.c, "a product of powers")],
+    ("compute", "decimals", "words"),
+    [(lambda t: t.a + 2 * t.c, 0, "a linear one"), (lambda t: t.a * t.c, 2, "a product of powers")],
 )
-def test_an_exact_function_is_named_with_its_inputs(compute, words):
+def test_an_exact_function_is_named_with_its_inputs(compute, decimals, words):
     table = pd.DataFrame(np.random.default_rng(3).uniform(5, 50, (60, 3)), columns=list("abc"))
-    found = core.analyse(table.assign(total=compute(table).round(2)), max_units=1)
+    found = core.analyse(table.assign(total=compute(table).round(decimals)), max_units=1)
     said = remark(found, "exact")
     assert f"“total” is an exact function of “a” and “c” ({words})" in said.text
     assert said.remedy.options == {"inputs": ["b"]}
