@@ -8,6 +8,7 @@ from ..arrays import Array
 from .fitting import fit_line
 
 TOLERANCE = 1e-3  # of the target's spread
+_MOST_ROUNDING = 0.02  # of it too: coarser rounding cannot be told from noise
 _SPARE_ROWS = 4  # beyond the parameters, or any target could be matched
 
 
@@ -33,7 +34,7 @@ def _terms(x: Array, y: Array) -> Array:
     spread = np.subtract(*np.percentile(y, [75, 25])) or y.std()
     spread, misses = min(spread, y.std()), np.abs(y - line.predict(x))
     miss = np.sqrt(np.mean(misses**2))
-    is_rounded = misses.max() < 1.25 * _last_digit(y) and miss < 10 * TOLERANCE * spread
+    is_rounded = misses.max() < 1.25 * _last_digit(y) and miss < _MOST_ROUNDING * spread
     is_exact = (is_rounded or miss < TOLERANCE * spread) and len(y) > x.shape[1] + _SPARE_ROWS
     matters = np.abs(line.w[0]) * x.std(axis=0) > max(3 * miss, 1e-9 * spread)
     return np.flatnonzero(is_exact & matters)
