@@ -56,7 +56,7 @@ def main():
             report(f"{teacher}, new seed: first picture", first, "ms", at_most=1000, detail=detail)
             slider = lab.settle().page.get_by_role("slider", name="Sample size n")
             report_drag(lab, f"{teacher}, moving n: redraws", slider, FIT, at_least=15)
-        slider = lab.open("/bic").field("alpha").locator("[type=range]")
+        slider = lab.open("/bic?penalty=family").field("alpha").locator("[type=range]")
         report_drag(lab, "Moving α: redraws", slider, BARS)
 
 

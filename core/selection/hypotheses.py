@@ -16,11 +16,12 @@ from ..threads import serial_blas
 from . import limits
 from .criteria import PENALTIES, Penalty
 from .model import Regressor
-from .teachers import draw_sample
+from .teachers import TEACHERS, draw_sample
 
 Verdict = Literal["holds", "fails", "undecided"]
 
 SAME = 1e-9  # parameters closer than this are equal
+MOMENT_SIZES = np.unique(np.geomspace(10, 100_000, 120).astype(int))
 GRAM_ROWS = 20_000
 ROUNDING = 1e-12  # an eigenvalue below this cannot be told from zero
 _GRAM_BLOCK = 1000
@@ -37,7 +38,13 @@ def check_hypotheses(
     teacher: Regressor, input_df: float | None = None, penalty: str | Penalty = "BIC"
 ) -> dict[str, Check]:
     """The four checks, by name. `input_df` is that of `draw_sample`."""
-    spectrum = gram_spectrum(teacher, input_df)
+    return checks_given(gram_spectrum(teacher, input_df), teacher, input_df, penalty)
+
+
+def checks_given(
+    spectrum: Array | None, teacher: Regressor, input_df: float | None, penalty: str | Penalty
+) -> dict[str, Check]:
+    """`check_hypotheses`, once its slow part, `gram_spectrum`, is known."""
     return {
         "H-1": check_identifiable(teacher),
         "H-2": check_moment(input_df),
@@ -84,6 +91,15 @@ def sixth_moment(input_df: float | None) -> float:
         return 15.0
     df = limits.INPUT_DF.check("input_df", input_df)
     return 15 * (df - 2) ** 2 / ((df - 4) * (df - 6)) if df > 6 else math.inf
+
+
+def running_sixth_moments(input_df: float | None, samples: int = 4) -> Array:
+    """The mean of x⁶ over the first MOMENT_SIZES inputs of each of a few samples."""
+    teacher, n = TEACHERS["one-step"], MOMENT_SIZES[-1]
+    inputs = [
+        draw_sample(teacher, n, replicate=r, input_df=input_df)[0][:, 0] for r in range(samples)
+    ]
+    return np.asarray(np.cumsum(np.square(inputs) ** 3, axis=1)[:, MOMENT_SIZES - 1] / MOMENT_SIZES)
 
 
 def check_moment(input_df: float | None) -> Check:

@@ -6,7 +6,7 @@ import pandas as pd
 
 import core
 from core.plots.numbers import fixed
-from ui.selection.sample_figures import GRID
+from core.plots.selection.sample import GRID
 
 WATCH = """() => {
   window.seen = {titles: new Set(), bars: new Set(), waited: false};
@@ -70,13 +70,12 @@ def test_n_plays_to_the_end_and_lives_in_the_link(visit):
 
 
 def test_the_penalty_rescores_under_the_hand_without_refitting(visit):
-    lab = visit("/bic?n=3200&max_units=4")
+    lab = visit("/bic?n=3200&max_units=4&penalty=family")
     lab.page.evaluate(WATCH)
     lab.drag(lab.page.get_by_role("slider", name="Exponent α"), 0.2, 0.99, release=False)
     assert lab.page.evaluate("seen.bars.size") > 3
     lab.page.mouse.up()
-    assert "H-4 fails" in lab.settle().text()
-    assert lab.page.locator(".h4-verdict li.fails").inner_text() == "✗ pn(k) / n → 0"
+    assert "✗ H-4 fails: it needs pn(k) / n → 0" in lab.settle().text()
     assert all("3,200 points" in title for title in lab.page.evaluate("[...seen.titles]"))
     assert not lab.page.evaluate("seen.waited")
     choice = lab.run_python_sample()["choice"]
@@ -84,24 +83,41 @@ def test_the_penalty_rescores_under_the_hand_without_refitting(visit):
     assert_shows(lab, choice)
 
 
-def test_c_and_alpha_say_whether_they_are_the_penalty(visit):
+def test_c_and_alpha_come_with_their_own_penalty(visit):
     lab = visit("/bic?max_units=3")
-    box, slider = (lab.field("alpha").locator(kind) for kind in (".number", "[type=range]"))
-    decoration = "box => getComputedStyle(box).textDecorationLine"
-    assert "Unused by BIC" in lab.text() and box.evaluate(decoration) == "line-through"
-    place = slider.bounding_box()
-    slider.press("ArrowRight")
-    assert "In use: c · D" in lab.settle().text() and box.evaluate(decoration) == "none"
-    assert slider.bounding_box() == place
-    assert "In use: c · D" in lab.set("penalty", "AIC").text() and box.input_value() == "0"
-    assert "Unused by Hannan–Quinn" in lab.set("penalty", "Hannan–Quinn").text()
+    assert lab.field("c").count() == lab.set("penalty", "AIC").field("alpha").count() == 0
+    assert lab.set("penalty", "family").field("alpha").locator(".number").input_value() == "0"
+
+
+def test_the_fit_follows_a_drag_of_the_noise(visit):
+    lab = visit("/bic")
+    lab.page.evaluate(WATCH)
+    slider = lab.page.get_by_role("slider", name="Noise σ")
+    lab.drag(slider, 0.2, 0.6, seconds=0.1, release=False)
+    lab.page.wait_for_function("seen.bars.size > 1")
+    lab.page.mouse.up()
+    names = lab.settle().run_python_sample()
+    assert names["choice"].sigma > 1
+    assert_shows(lab, names["choice"])
+
+
+def test_a_new_teacher_and_a_new_n_at_once_both_stay(visit):
+    lab = visit("/bic?max_units=3")
+    lab.page.evaluate("""() => {
+      const teacher = document.querySelector('[data-name="teacher"] select');
+      const n = document.querySelector('.player input');
+      [teacher.value, n.value] = ['bump', 7];
+      teacher.dispatchEvent(new Event('change'));
+      n.dispatchEvent(new Event('input'));
+    }""")
+    assert lab.settle().page.url.endswith("teacher=bump&max_units=3&n=45")
+    assert_shows(lab, lab.run_python_sample()["choice"])
 
 
 def test_a_new_seed_is_drawn_at_the_chosen_n_from_the_first(visit):
     lab = visit("/bic?teacher=folds-2d&max_units=4")
     lab.page.evaluate(WATCH)
     lab.set("seed", 31)
-    assert lab.page.evaluate("seen.waited")
     assert all("to 400 points" in title for title in lab.page.evaluate("[...seen.titles]"))
     assert_shows(lab, lab.run_python_sample()["choice"])
 
@@ -139,7 +155,9 @@ def test_the_chosen_network_saves_and_loads_back_as_the_teacher(visit):
         assert "teacher=bump" in lab.settle().page.url
     upload(lab, saved)
     lab.field("w").wait_for()
-    assert lab.settle().run_python_sample()["teacher"] == model
+    assert (
+        visit(lab.settle().page.url.removeprefix(lab.url)).run_python_sample()["teacher"] == model
+    )
 
 
 def test_a_link_starts_a_study_that_python_repeats(visit):
@@ -152,32 +170,29 @@ def test_a_link_starts_a_study_that_python_repeats(visit):
             assert lines[label] == shares[column].tolist()
     assert lab.traces("shares-family")[-1]["y"] == lab.traces("shares-AIC")[-1]["y"]
     rows = lab.download(lab.page.get_by_role("button", name="Download every k̂"))
-    assert pd.read_csv(io.BytesIO(rows)).k_hat.tolist() == study.table.k_hat.tolist()
+    table = pd.read_csv(io.BytesIO(rows))
+    assert table.k_hat.tolist() == study.table.k_hat.tolist()
+    assert table[table.criterion == "family"][["k0", "c", "alpha"]].values.tolist()[0] == [2, 1, 0]
 
 
-def test_a_study_fills_in_and_keeps_its_samples_when_cancelled(visit):
-    lab = visit("/bic?study=true&replicates=1500&seed=77", settle=False)
+def test_a_study_pauses_with_its_samples_and_goes_on(visit):
+    lab = visit("/bic?study=true&replicates=2000&seed=77&sizes=50,400", settle=False)
     lab.view("shares-BIC").wait_for(timeout=90_000)
-    assert "Leaving this view discards the study" in lab.text()
-    lab.page.get_by_role("button", name="Cancel").press("Enter")
-    lab.page.locator("button:focus", has_text="Run again").wait_for()
-    lab.settle()
-    done = int(re.search(r"Cancelled at (\d+) of 1,500", lab.text())[1])
+    lab.page.get_by_role("button", name="Pause").press("Enter")
+    lab.page.locator("button:focus", has_text="Go on").wait_for()
+    done = int(re.search(r"Paused at (\d+) of 2,000 samples", lab.settle().text())[1])
     study = lab.run_python_sample()["study"]
     assert len(study.replicates) == done > 0
     assert lab.traces("shares-BIC")[-1]["y"] == (study.k_hat() == 3).mean(axis=0).tolist()
-    lab.page.get_by_role("button", name="Run again").click()
-    lab.page.get_by_text("Fitting:").wait_for()
+    lab.page.get_by_role("button", name="Go on").click()
+    status = lab.page.get_by_text("Fitting:").inner_text()
+    assert int(re.search(r"[\d,]+", status)[0].replace(",", "")) >= done
 
 
-def test_the_tabs_change_the_view_and_too_much_work_is_refused(visit):
-    lab = visit("/bic?max_units=3&replicates=2000&sizes=20000,19000,18000,17000,16000,15000")
-    lab.page.get_by_text("Many samples", exact=True).click()
-    assert "a shared server allows" in lab.settle().text()
-    assert "study=true" in lab.page.url
-    lab.page.get_by_text("One sample", exact=True).click()
-    lab.page.get_by_text("n = 400: k̂").wait_for()
-    assert len(lab.settle().traces("fit")[0]["x"]) == 400
+def test_the_tabs_change_the_view(visit):
+    lab = visit("/bic?max_units=3&replicates=2&sizes=50").click("Many samples", "radio")
+    assert "study=true" in lab.page.url and lab.view("shares-BIC").is_visible()
+    assert len(lab.click("One sample", "radio").traces("fit")[0]["x"]) == 400
 
 
 def test_a_teacher_that_is_a_constant_has_no_units_to_find(visit):

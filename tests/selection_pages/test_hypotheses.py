@@ -8,9 +8,10 @@ from scipy import integrate, stats
 
 import core
 from core.selection.hypotheses import gram_spectrum, sixth_moment
-from ui.selection.fields import IDENTIFIABILITY, input_df_of, penalty_of
-from ui.selection.teacher_fields import teacher_of
-from ui.selection.theorem import PRESETS
+from ui.labs.bic.settings import experiment_of, penalty_of
+from ui.labs.bic.teachers import teacher_of
+from ui.labs.identifiability.settings import SETTINGS as IDENTIFIABILITY
+from ui.labs.identifiability.theorem import PRESETS
 
 
 def verdicts(*args, **options):
@@ -34,7 +35,7 @@ def test_every_preset_teacher_passes(name):
 )
 def test_each_preset_breaks_what_it_names(preset, broken):
     values = IDENTIFIABILITY.read_link({})[0] | PRESETS[preset]
-    found = verdicts(teacher_of(values), input_df_of(values), penalty_of(values))
+    found = verdicts(teacher_of(values), experiment_of(values).input_df, penalty_of(values))
     assert [name for name, verdict in found.items() if verdict == "fails"] == broken
 
 

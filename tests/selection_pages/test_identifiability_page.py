@@ -32,7 +32,7 @@ def test_the_curve_stays_put_along_a_valley(visit, valley, name):
 
 def test_a_click_leaves_the_valley_and_python_gives_the_same_gain(visit):
     lab = visit("/identifiability?seed=3")
-    lab.view("surface").locator(".nsewdrag").click(position={"x": 40, "y": 250}, force=True)
+    lab.view("surface").locator(".nsewdrag").click(position={"x": 40, "y": 220}, force=True)
     assert "valley=free" in lab.settle().page.url
     names = lab.run_python_sample()
     assert names["gain"] < -100
@@ -43,7 +43,7 @@ def test_a_click_leaves_the_valley_and_python_gives_the_same_gain(visit):
 
 def test_a_unit_melts_into_beta(visit):
     lab = visit("/identifiability")
-    lab.page.get_by_text("Melting unit", exact=True).click()
+    lab.click("Melting unit", "radio")
     assert np.ptp(curves(lab.settle())["unit 2"]) > 1
     assert gain(lab) == fixed(lab.run_python_sample()["gain"], 2) != "0.00"
     assert np.ptp(curves(lab.set("w2", 0))["unit 2"]) == 0

@@ -33,27 +33,24 @@ def test_a_presentation_fits_a_projector_in_large_type(visit, link):
 
 @pytest.mark.parametrize(
     ("link", "names"),
-    [("/bic?max_units=3", ["bound", "sigma"]), ("/identifiability?topic=hypotheses", ["input_df"])],
+    [
+        ("/bic?max_units=3", ["a", "alpha", "bound", "sigma"]),
+        ("/identifiability?topic=hypotheses", ["input_df"]),
+        ("/identifiability?seed=0", ["b2", "w2"]),
+    ],
 )
-def test_a_link_leaves_only_the_controls_that_it_names(visit, link, names):
+def test_a_link_shows_the_controls_that_it_names_and_no_other(visit, link, names):
     lab = visit(f"{link}&present=1&controls={','.join(names)}")
     assert sorted(lab.page.locator(".field").evaluate_all(NAMES)) == names
-    assert lab.page.locator(".h4-verdict, .family, .st-key-presets").count() == 0
+    assert lab.page.locator(".st-key-presets").count() == 0
+    if "w2" in names:
+        assert lab.set("w2", 3).set("b2", 1).table("parameters")["Two units"][4:6] == [
+            "1.00",
+            "3.00",
+        ]
 
 
-def test_on_a_phone_each_slider_is_beside_what_it_moves(visit):
-    lab = visit("/bic?max_units=3", width=390, height=700, has_touch=True)
-    tabs, player = lab.page.locator(".st-key-tabs-study"), lab.page.locator(".player")
-    assert span(tabs, player, lab.view("fit"))[1] <= 700
-    top, foot = span(lab.view("scores"), lab.field("alpha"), lab.page.locator(".h4-verdict"))
-    assert foot - top <= 600
-
-
-@pytest.mark.parametrize(("link", "count"), [("/bic?max_units=3", 2), ("/identifiability", 1)])
-def test_the_equations_are_typeset_only_once_unfolded(visit, link, count):
-    lab = visit(link, height=1400)
-    assert lab.page.locator(".katex").count() == 0
-    lab.page.get_by_text("The equations").click()
-    lab.page.locator(".katex-display").first.wait_for()
-    assert lab.page.locator(".katex-display").count() == count
-    assert lab.page.locator(".katex-error").count() == 0
+def test_on_a_phone_the_noise_is_on_screen_with_the_fit(visit):
+    lab = visit("/bic?max_units=3", width=390, height=760, has_touch=True)
+    (_, picture_foot), (top, foot) = span(lab.view("fit")), span(lab.field("sigma"))
+    assert picture_foot <= top and foot <= 760

@@ -1,18 +1,19 @@
-from itertools import islice
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import core
+from core.plots.selection.sample import Slice, cloud, units_chart
+from core.plots.selection.scores import score_bars
 from tests.harness import run_sample
 from ui.kit.widget import to_json
-from ui.selection.experiment import QUICK_WORK, Experiment, path_job, previewed_path_job
-from ui.selection.fields import BIC, penalty_of
-from ui.selection.sample_figures import cloud, slice_of, units_chart
-from ui.selection.scores import score_bars
-from ui.selection.teacher_fields import as_edited, teacher_code, teacher_of
+from ui.labs.bic.python import teacher_code
+from ui.labs.bic.settings import SETTINGS as BIC
+from ui.labs.bic.settings import experiment_of, penalty_of
+from ui.labs.bic.tasks import Fits, ManySamples
+from ui.labs.bic.teachers import as_edited, teacher_of
+from ui.labs.identifiability.tasks import Ratios
 
 
 def read(**query):
@@ -58,27 +59,42 @@ def test_bad_values_are_refused_with_the_cause(query, reason):
 
 
 @pytest.mark.parametrize("name", core.TEACHERS)
-def test_presets_fit_the_quick_lane_and_their_studies_are_allowed(name):
-    values = read(teacher=name)
-    experiment = Experiment.of(values)
-    experiment.check()
-    experiment.check_work(values["sizes"], 1000)
-    assert experiment.work(experiment.path_sizes) <= QUICK_WORK
+@pytest.mark.parametrize("sigma", BIC.fields["sigma"].track)
+def test_presets_are_inside_the_bound_at_both_ends_of_the_noise(name, sigma):
+    experiment_of(read(teacher=name, sigma=sigma)).check()
 
 
 def test_the_widest_teacher_starts_at_a_size_that_can_fit_it():
     values = read(teacher="random", d=20, teacher_k=1, max_units=2, estimate_sigma=True)
-    assert next(path_job(Experiment.of(values))).n == 28
+    experiment = experiment_of(values)
+    assert next(filter(None, Fits(experiment, experiment.sizes).run())).n == 28
 
 
-def test_a_first_look_precedes_the_path_and_leaves_it_unchanged():
-    experiment = Experiment.of(read(teacher="bump", max_units=3))
-    look, *path = islice(previewed_path_job(experiment, 40), 8)
-    alone = list(islice(path_job(experiment), 7))
-    assert [each.fits for each in path] == [each.fits for each in alone]
-    assert look.n == path[-1].n == 40
-    assert look.scores[1] == pytest.approx(path[-1].scores[1], abs=0.1)
-    assert next(previewed_path_job(Experiment.of(read(teacher="tangle-5d")), 20_000)) is None
+def test_one_size_alone_and_on_the_path_is_what_python_selects():
+    experiment = experiment_of(read(teacher="bump", max_units=3, bound=7))
+    (alone,), (*_, on_path) = (
+        filter(None, Fits(experiment, sizes).run()) for sizes in ((40,), experiment.sizes[:7])
+    )
+    x, y = core.draw_sample(core.TEACHERS["bump"], 40)
+    assert alone.fits == on_path.fits == core.select_hidden_units(x, y, 1, 3, 0.4, bound=7).fits
+
+
+def test_studies_pause_within_a_sample_and_every_bound_gets_the_same_ones():
+    study = ManySamples(experiment_of(read(teacher="bump", max_units=3)), (30, 60), 3)
+    steps = list(Ratios(study, (1, 10, 30)).run())
+    assert steps.count(None) >= 2 * 2 * 3
+    for bound in (10, 30):
+        whole = core.consistency_study(
+            core.TEACHERS["bump"], sizes=(30, 60), replicates=3, max_units=3, bound=bound
+        )
+        joined = core.Study.combine(batches[bound] for batches in steps if batches)
+        np.testing.assert_array_equal(joined.log_likelihood, whole.log_likelihood)
+    assert list(steps[-1]) == [10, 30]
+
+
+def test_a_linear_network_is_no_teacher():
+    with pytest.raises(core.InputError, match="activation"):
+        as_edited(core.Regressor(0, [1], [0], [1], "linear"))
 
 
 def test_bars_end_at_the_scores():
@@ -93,10 +109,11 @@ def test_bars_end_at_the_scores():
 
 
 def test_a_slice_keeps_the_noise_and_a_large_cloud_its_place():
-    experiment = Experiment.of(read(teacher="pair-5d"))
-    (x, y), teacher, view = experiment.sample(20_000), experiment.teacher, slice_of(experiment, 3)
+    experiment = experiment_of(read(teacher="pair-5d"))
+    (x, y), teacher = experiment.sample(200), experiment.teacher
+    view = Slice(teacher, 3, x, y, (-3, 3))
     on_slice = teacher.predict(x * [0, 0, 0, 1, 0])
-    np.testing.assert_allclose(view.y - on_slice, y - teacher.predict(x), atol=1e-5)
+    np.testing.assert_allclose(view.points[1] - on_slice, y - teacher.predict(x), atol=1e-5)
     shades = cloud(np.full(500, 1.0), np.full(500, -0.7), (-2, 2))
     ((row, column),) = np.argwhere(shades["z"])
     assert abs(shades["x0"] + column * shades["dx"] - 1) <= shades["dx"] / 2
@@ -104,9 +121,9 @@ def test_a_slice_keeps_the_noise_and_a_large_cloud_its_place():
 
 
 def test_units_turn_on_their_lines():
-    experiment = Experiment.of(read(teacher="folds-2d"))
+    experiment = experiment_of(read(teacher="folds-2d"))
     teacher, constant = experiment.teacher, core.random_teacher(0, 2)
-    chart = units_chart(slice_of(experiment, 0), constant)
+    chart = units_chart(Slice(teacher, 0, *experiment.sample(20), (-3, 3)), constant)
     ends = np.c_[chart.data[0]["x"], chart.data[0]["y"]].reshape(teacher.k, 3, 2)[:, :2]
     np.testing.assert_allclose(np.vecdot(ends, teacher.w[:, None]).T + teacher.b, 0, atol=1e-4)
     assert to_json(chart.describe())

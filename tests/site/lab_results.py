@@ -6,11 +6,13 @@ import core
 from ui.backprop.training.settings import SETTINGS as TRAINING
 from ui.backprop.training.setup import Setup
 from ui.labs.backprop.settings import SETTINGS as BACKPROP
+from ui.labs.bic import settings as bic
+from ui.labs.bic.settings import SETTINGS as BIC
+from ui.labs.bic.tasks import Fits, ManySamples
 from ui.labs.dynamics.settings import SETTINGS as DYNAMICS
 from ui.labs.ensemble.settings import SETTINGS as ENSEMBLE
 from ui.labs.ensemble.settings import experiment_of, network_of
-from ui.selection.experiment import Experiment, path_job, study_job
-from ui.selection.fields import BIC, IDENTIFIABILITY, penalty_of
+from ui.labs.identifiability.settings import SETTINGS as IDENTIFIABILITY
 
 SETTINGS = {s.page: s for s in (ENSEMBLE, DYNAMICS, BACKPROP, TRAINING, BIC, IDENTIFIABILITY)}
 
@@ -49,10 +51,10 @@ def accuracy(values):
 
 
 def selection(values):
-    choice = next(choice for choice in path_job(Experiment.of(values)) if choice.n == values["n"])
-    return choice.rescored(penalty_of(values))
+    *_, choice = Fits(bic.experiment_of(values), (values["n"],)).run()
+    return choice.rescored(bic.penalty_of(values))
 
 
 def study(values):
-    batches = study_job(Experiment.of(values), values["sizes"], values["replicates"])
-    return core.Study.combine(batches)
+    task = ManySamples(bic.experiment_of(values), values["sizes"], values["replicates"])
+    return core.Study.combine(filter(None, task.run()))

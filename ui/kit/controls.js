@@ -63,6 +63,15 @@ const BUILDERS = {
     return { nodes: [select], show: (text) => (select.value = text) };
   },
 
+  Tabs(field, id, edit) {
+    const tabs = field.options.map(([value]) => element("input", { type: "radio", name: id, value, onchange: () => edit(value) }));
+    const labels = tabs.map((tab, index) => element("label", {}, tab, field.options[index][1]));
+    return {
+      nodes: [element("div", { role: "radiogroup", ariaLabel: field.label }, ...labels)],
+      show: (text) => tabs.forEach((tab) => (tab.checked = tab.value === text)),
+    };
+  },
+
   Several(field, id, edit) {
     let ticked = []; // in the order of ticking
     const onchange = ({ target: { value, checked } }) => {

@@ -116,6 +116,13 @@ class Choice(Field):
 
 
 @dataclass(frozen=True)
+class Tabs(Choice):
+    """A row of buttons, for the choice that decides what a page shows."""
+
+    control = "Tabs"
+
+
+@dataclass(frozen=True)
 class Several(Choice):
     """Any number of `options`, as a tuple in their order."""
 

@@ -28,7 +28,7 @@ class Frame:
 def player(
     key: str,
     label: str,
-    frame: Callable[[int], Frame],
+    frame: Callable[[int], Frame | None],
     *,
     ready: int,
     total: int | None = None,
@@ -44,9 +44,10 @@ def player(
 ) -> None:
     """Draw a slider with play and step buttons. The page keeps `position`, in its link.
 
-    `frame(i)` is called for i below `ready`, outside the rerun, so it cannot use Streamlit. `total`
-    counts the frames still to come as well. A new `run` has other frames, and with `autoplay` it
-    plays from `position`. A new `look` has other frames too, but playing goes on as it was.
+    `frame(i)` is called for i below `ready`, outside the rerun, so it cannot use Streamlit. If it
+    gives None, it is asked again after the next rerun. `total` counts the frames still to come as
+    well. A new `run` has other frames, and with `autoplay` it plays from `position`. A new `look`
+    has other frames too, but playing goes on as it was.
     `strides` names the steps that the buttons and arrow keys take, shortest first, and `levels`,
     which repeats, gives the longest stride that stops at each frame. With a `lead`, only so many
     frames around the visitor are fetched.
@@ -59,7 +60,8 @@ def player(
     def frames(indexes: Sequence[int]) -> list[tuple[int, str, str]]:
         batch, size, deadline = [], 0, time.perf_counter() + _SECONDS_PER_BATCH
         for index in (index for index in indexes if 0 <= index < ready):
-            shown = frame(index)
+            if (shown := frame(index)) is None:
+                continue
             views = to_json({name: view.describe() for name, view in shown.views.items()})
             batch.append((index, shown.label, views))
             size += len(views)

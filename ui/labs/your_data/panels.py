@@ -15,6 +15,7 @@ from core.analysis.sample import Sample
 from core.analysis.words import listed
 from core.limits import quoted
 from core.plots import analysis as plots
+from core.plots.selection.scores import score_bars, score_table
 from ui.compute.task import Private
 from ui.kit import address
 from ui.kit.board import board
@@ -25,7 +26,6 @@ from ui.kit.session import session
 from ui.labs.your_data import preview, source
 from ui.labs.your_data.settings import SETTINGS as settings
 from ui.labs.your_data.tasks import Analysing, Comparing, Step, with_inputs
-from ui.selection.scores import score_bars, score_table
 from ui.site import layout, navigation, network_files, own_table
 
 Kind = TypeVar("Kind")

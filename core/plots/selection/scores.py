@@ -4,15 +4,15 @@ import math
 
 import numpy as np
 
-import core
-from core.arrays import Array
-from core.plots.exports import Cell
-from core.plots.numbers import Rounded, fixed, significant
-from core.plots.views import PINNED, SIMULATION, TEXT, Chart, Spec, Table, axis, line
+from ...arrays import Array
+from ...selection import Selection
+from ..exports import Cell
+from ..numbers import Rounded, fixed, significant
+from ..views import PINNED, SIMULATION, TEXT, Chart, Spec, Table, axis, line
 
 
 def score_bars(
-    choice: core.Selection,
+    choice: Selection,
     key: str = "scores",
     *,
     span: int = 5,
@@ -52,7 +52,7 @@ def score_bars(
     )
 
 
-def score_table(choice: core.Selection, key: str = "score-table") -> Table:
+def score_table(choice: Selection, key: str = "score-table") -> Table:
     columns = ["k", "Parameters D", "RSS", "Log-likelihood", "Penalty p_n(k)", "Score T_n(k)"]
     rows: list[list[Cell]] = [
         [k, int(row["parameters"]), row["rss"]]

@@ -4,14 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-import streamlit as st
-
 import core
-from core.limits import SEED, InputError, Range
+from core.limits import SEED, InputError, Range, check_choice
 from core.selection import limits
-from ui.kit import address
 from ui.kit.fields import Choice, Field, Number, Text
-from ui.kit.settings import Settings, Values
+from ui.kit.settings import Values
 
 UNITS = Range(1, 10, whole=True)
 _PARAMETER = Number("", 0.0, Range(-1e6, 1e6))
@@ -25,7 +22,8 @@ _PRESETS = {
     "pair-5d": "Pair, d = 5: easy",
     "tangle-5d": "Tangle, d = 5: hard",
 }
-_OWN_FIELDS = {"random": ("teacher_k", "d", "teacher_seed"), "edited": ("beta", "a", "b", "w")}
+RANDOM = ("teacher_k", "d", "teacher_seed")
+WEIGHTS = ("beta", "a", "b", "w")
 
 Numbers = tuple[float, ...]
 
@@ -57,19 +55,14 @@ def teacher_fields(default: str) -> dict[str, Field]:
     }
 
 
-def teacher_controls(settings: Settings) -> tuple[str, ...]:
-    """The names of the controls that the chosen kind of teacher needs."""
-    return ("teacher", *_OWN_FIELDS.get(settings["teacher"], ()))
-
-
 def teacher_of(values: Values) -> core.Regressor:
     name, activation = values["teacher"], values["activation"]
     if name == "random":
-        k, d, seed = (values[name] for name in _OWN_FIELDS["random"])
+        k, d, seed = (values[name] for name in RANDOM)
         return core.random_teacher(k, d, seed, activation)
     if name != "edited":
         return replace(core.TEACHERS[name], activation=activation)
-    beta, a, b, w = (values[name] for name in _OWN_FIELDS["edited"])
+    beta, a, b, w = (values[name] for name in WEIGHTS)
     if not len(a) == len(b) == len(w):
         raise InputError(
             f"The teacher needs one entry for each unit in a, b and w, which have {len(a)}, "
@@ -81,34 +74,12 @@ def teacher_of(values: Values) -> core.Regressor:
 def as_edited(network: core.Regressor) -> Values:
     """The settings that make `network` the teacher."""
     UNITS.check("A teacher's number of units", network.k)
+    check_choice("A teacher's activation", network.activation, limits.ACTIVATIONS)
     largest = max(
         abs(network.beta), *(abs(part).max() for part in (network.a, network.b, network.w))
     )
     _PARAMETER.allowed.check("Each of a teacher's parameters", largest)
     return _parameters(network) | {"teacher": "edited", "activation": network.activation}
-
-
-def edit_button(settings: Settings) -> None:
-    """Copy a random teacher's parameters into the boxes. A preset's are there already."""
-    has_boxes = address.chosen_controls() is None and not address.presenting()
-    if settings["teacher"] == "random" and has_boxes:
-        st.button(
-            "Edit this teacher",
-            icon=":material/edit:",
-            on_click=lambda: settings.update(**as_edited(teacher_of(settings.values))),
-        )
-
-
-def teacher_code(teacher: core.Regressor) -> str:
-    """A line of Python that defines `teacher`."""
-    for name, preset in core.TEACHERS.items():
-        if preset == teacher:
-            return f'teacher = core.TEACHERS["{name}"]\n'
-    w = teacher.w.tolist() if teacher.k else f"core.random_teacher(0, {teacher.d}).w"
-    return (
-        f"teacher = core.Regressor(\n    beta={teacher.beta},\n    a={teacher.a.tolist()},\n"
-        f'    b={teacher.b.tolist()},\n    w={w},\n    activation="{teacher.activation}",\n)\n'
-    )
 
 
 def _parameters(network: core.Regressor) -> Values:

@@ -1,16 +1,14 @@
 """One growing sample: the fit against the truth, their units, and k̂ against n."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
-import core
-from core.arrays import Array
-from core.plots.views import MUTED, SIMULATION, THEORY, Chart, Spec, axis, line, points
-from ui.selection.experiment import Experiment
+from ...arrays import Array
+from ...selection import Regressor, Selection
+from ..views import MUTED, SIMULATION, THEORY, Chart, Spec, axis, line, points
 
 REACH = 3.2
 GRID = np.linspace(-REACH, REACH, 161, dtype=np.float32)
@@ -27,9 +25,9 @@ class Slice:
     Each point keeps its noise, and is moved onto the slice of the true function.
     """
 
-    teacher: core.Regressor
+    teacher: Regressor
     along: int
-    x: Array
+    x: Array  # as (n, d)
     y: Array
     y_limits: tuple[float, float]
 
@@ -38,20 +36,22 @@ class Slice:
         return _on_axis(GRID, self.along, self.teacher.d)
 
     @property
+    def points(self) -> tuple[Array, Array]:
+        x, y, truth = self.x[:, self.along], self.y, self.teacher.predict
+        if self.teacher.d > 1:
+            y = y - truth(self.x) + truth(_on_axis(x, self.along, self.teacher.d))
+        return x.astype(np.float32), y.astype(np.float32)
+
+    @property
     def x_axis(self) -> Spec:
         title = "input x" if self.teacher.d == 1 else f"input {self.along + 1}, the others at 0"
         return axis(title, (-REACH, REACH), dtick=2)
 
 
-@lru_cache(maxsize=32)
-def slice_of(experiment: Experiment, along: int) -> Slice:
-    teacher = experiment.teacher
-    x, y = experiment.sample(experiment.path_sizes[-1])
-    y = y - teacher.predict(x) + teacher.predict(_on_axis(x[:, along], along, teacher.d))
-    truth, margin = teacher.predict(_on_axis(GRID, along, teacher.d)), 3.2 * experiment.sigma
-    margin += 0.05 * np.ptp(truth)
-    limits = (truth.min() - margin, truth.max() + margin)
-    return Slice(teacher, along, x[:, along].astype(np.float32), y.astype(np.float32), limits)
+def y_limits(teacher: Regressor, along: int, sigma: float) -> tuple[float, float]:
+    truth = teacher.predict(_on_axis(GRID, min(along, teacher.d - 1), teacher.d))
+    margin = REACH * sigma + 0.05 * np.ptp(truth)
+    return truth.min() - margin, truth.max() + margin
 
 
 def cloud(x: Array, y: Array, y_limits: tuple[float, float]) -> Spec:
@@ -78,10 +78,10 @@ def curve(y: Array, colour: str, name: str = "", **style: object) -> Spec:
     return line(GRID, y.astype(np.float32), colour, name, **style)
 
 
-def fit_chart(view: Slice, choice: core.Selection, k: int) -> Chart:
+def fit_chart(view: Slice, choice: Selection, k: int) -> Chart:
     n, inputs = choice.n, view.inputs
     data = [
-        cloud(view.x[:n], view.y[:n], view.y_limits),
+        cloud(*view.points, view.y_limits),
         curve(view.teacher.predict(inputs), THEORY, f"truth, k⁰ = {view.teacher.k}", dash="dot"),
         curve(choice.predict(inputs, k), SIMULATION, f"fit, k = {k}", width=2.5),
     ]
@@ -94,7 +94,7 @@ def fit_chart(view: Slice, choice: core.Selection, k: int) -> Chart:
     return Chart("fit", title, data, layout, HEIGHT, span=7)
 
 
-def units_chart(view: Slice, fit: core.Regressor) -> Chart:
+def units_chart(view: Slice, fit: Regressor) -> Chart:
     """With one input, each unit's term; with more, the line on which it turns in a plane."""
     teacher = view.teacher
     if teacher.d == 1:
@@ -113,15 +113,14 @@ def units_chart(view: Slice, fit: core.Regressor) -> Chart:
     return Chart("fitted-units", title, data, layout, 200, span=7, paired=True)
 
 
-def trace_chart(experiment: Experiment, k_hats: Sequence[int], choice: core.Selection) -> Chart:
-    """The choices so far, and the one on show."""
-    sizes, k0 = experiment.path_sizes, experiment.teacher.k
+def trace_chart(k_hats: Mapping[int, int], choice: Selection, k0: int, most: int) -> Chart:
+    """The choice at each n, and the one on show."""
     data = [
-        line([sizes[0], sizes[-1]], [k0, k0], THEORY, "true k⁰", dash="dot"),
-        line(sizes[: len(k_hats)], k_hats, SIMULATION, "chosen k̂", shape="hv"),
+        line([20, 20_000], [k0, k0], THEORY, "true k⁰", dash="dot"),
+        line(list(k_hats), list(k_hats.values()), SIMULATION, "chosen k̂", shape="hv"),
         points([choice.n], [choice.k_hat], SIMULATION, size=10),
     ]
-    limits = (min(experiment.min_units, k0) - 0.4, max(experiment.max_units, k0) + 0.4)
+    limits = (min(*choice.fits, k0) - 0.4, max(most, k0) + 0.4)
     layout = {
         "xaxis": size_axis((20, 200, 2000, 20_000)),
         "yaxis": axis("hidden units", limits, dtick=1),
@@ -142,12 +141,12 @@ def _on_axis(values: Array, along: int, d: int) -> Array:
     return np.outer(values, np.eye(d)[along])
 
 
-def _terms(network: core.Regressor) -> tuple[Array, Array]:
+def _terms(network: Regressor) -> tuple[Array, Array]:
     x = GRID[::2]
     return _as_one_trace(np.tile(x, (network.k, 1)), network.unit_outputs(x).T)
 
 
-def _turning_lines(network: core.Regressor, plane: list[int]) -> tuple[Array, Array]:
+def _turning_lines(network: Regressor, plane: list[int]) -> tuple[Array, Array]:
     w = network.w[:, plane]
     norms = np.hypot(*w.T)
     seen = np.abs(network.b) < 2 * REACH * norms  # the others never cross the picture

@@ -4,12 +4,10 @@ import math
 
 import numpy as np
 
-import core
-from core.arrays import Array
-from core.plots.views import MUTED, SERIES, SIMULATION, THEORY, Chart, Spec, axis, line, points
-from core.selection import hypotheses
-from core.selection.hypotheses import ROUNDING, Check
-from ui.kit import address
+from ...arrays import Array
+from ...selection import Penalty, Regressor, hypotheses, minimal_form
+from ...selection.hypotheses import MOMENT_SIZES, ROUNDING, Check
+from ..views import MUTED, SERIES, SIMULATION, THEORY, Chart, Spec, axis, line, points
 
 MARKS = {"holds": "✓", "fails": "✗", "undecided": "?"}
 _HEIGHT = 135
@@ -22,8 +20,8 @@ _STATEMENTS = {
 _SUBJECTS = {"H-1": "identifiable", "H-2": "light tails", "H-3": "independence", "H-4": "penalty"}
 
 
-def units_chart(teacher: core.Regressor, check: Check) -> Chart:
-    needed = core.minimal_form(teacher)
+def units_chart(teacher: Regressor, check: Check) -> Chart:
+    needed = minimal_form(teacher)
     data = [
         points(teacher.w[:, 0], teacher.b, SIMULATION, "units as written", size=7),
         points(needed.w[:, 0], needed.b, THEORY, "units needed", size=15, symbol="circle-open"),
@@ -33,7 +31,8 @@ def units_chart(teacher: core.Regressor, check: Check) -> Chart:
     return _chart("H-1", check, data, axes)
 
 
-def moment_chart(sizes: Array, means: Array, input_df: float | None, check: Check) -> Chart:
+def moment_chart(means: Array, input_df: float | None, check: Check) -> Chart:
+    sizes = MOMENT_SIZES
     data = [
         line(sizes, row, SIMULATION, "" if index else f"{len(means)} samples", width=1)
         for index, row in enumerate(means)
@@ -62,7 +61,7 @@ def spectrum_chart(spectrum: Array | None, check: Check) -> Chart:
     return _chart("H-3", check, data, axes)
 
 
-def penalty_chart(penalty: core.Penalty, check: Check) -> Chart:
+def penalty_chart(penalty: Penalty, check: Check) -> Chart:
     sizes = np.geomspace(20, 1e8, 40)
     prices = np.array([penalty.per_parameter(n) for n in sizes])
     prices /= prices[0] or 1
@@ -83,8 +82,6 @@ def _log_axis(title: str, **more: object) -> Spec:
 
 def _chart(name: str, check: Check, data: list[Spec], axes: Spec) -> Chart:
     title = f"{MARKS[check.verdict]} {name} ({_SUBJECTS[name]}): {check.verdict}"
-    note = f"{_STATEMENTS[name]} {check.finding}"
-    if address.presenting():
-        note = _STATEMENTS[name] if check.verdict == "holds" else check.finding
+    note = _STATEMENTS[name] if check.verdict == "holds" else check.finding
     layout = axes | {"margin": {"l": 58}}
     return Chart(name.lower(), title, data, layout, _HEIGHT, span=6, note=note)

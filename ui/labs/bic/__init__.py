@@ -1,0 +1,1 @@
+"""The page on choosing the number of hidden units."""

@@ -1,0 +1,1 @@
+"""The page on why the consistency theorem needs its hypotheses."""

@@ -1,1 +1,0 @@
-"""The settings, jobs and figures of the model-selection pages."""
