@@ -25,6 +25,8 @@ BROWSER_FLAGS = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
     *("--disable-background-networking", "--disable-component-update"),
 ]
+# What a test can do to a tab that would outlast it.
+_LASTING = {"on", "route", "route_web_socket", "add_init_script", "emulate_media", "set_offline"}
 IDLE = """() => document.querySelector('[data-test-script-state="notRunning"] .live')
   && !document.querySelector('[data-busy], [data-refreshing], [data-waiting], [data-reporting]')
   && !document.querySelector('[data-postponed], [data-fetching]')
@@ -86,6 +88,7 @@ def serve(*options, script="app.py", command=None, port=None, base="", cwd=ROOT,
 def find_browser():
     names = [
         os.environ.get("NEURARIUM_BROWSER", ""),
+        "chromium-headless-shell",  # the same engine without a browser's own windows, so lighter
         "chromium",
         "chromium-browser",
         "google-chrome",
@@ -114,6 +117,28 @@ class Visitor:
         self.page.on("pageerror", lambda error: self.faults.append(f"script error: {error.stack}"))
         self.page.on("request", self._note_request)
         self.page.on("console", self._note_lost_event)
+        self.is_altered = False
+        for owner, names in ((self.page, _LASTING), (self.context, _LASTING | {"new_cdp_session"})):
+            for name in filter(lambda name, owner=owner: hasattr(owner, name), names):
+                setattr(owner, name, self._altering(getattr(owner, name)))
+
+    def _altering(self, method):
+        def call(*args, **kwargs):
+            self.is_altered = True
+            return method(*args, **kwargs)
+
+        return call
+
+    def start_afresh(self):
+        """Leave the session, and forget all but the scripts: loading them is most of a visit."""
+        self.page.mouse.up()
+        self.page.mouse.move(0, 0)
+        self.page.goto(f"{self.url}/_stcore/health")
+        self.page.evaluate("localStorage.clear(); sessionStorage.clear()")
+        tools = self.context.new_cdp_session(self.page)
+        tools.send("Page.resetNavigationHistory")
+        tools.detach()
+        self.is_altered, self.faults = False, []
 
     def _note_lost_event(self, message):
         if "different fragmentIds" in message.text:
@@ -132,7 +157,7 @@ class Visitor:
         """Wait until nothing is loading, computing or about to refresh."""
         while True:
             self.page.wait_for_function(IDLE, timeout=seconds * 1000)
-            self.page.wait_for_timeout(150)
+            self.page.wait_for_timeout(80)
             if self.page.evaluate(f"Boolean(({IDLE})())"):
                 return self
 

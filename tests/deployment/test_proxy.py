@@ -85,7 +85,7 @@ def test_a_link_as_long_as_the_largest_network_gets_through(proxy):
 
 def test_scripts_and_styles_arrive_compressed(proxy, visit):
     script = "performance.getEntriesByType('resource').map(entry => entry.toJSON())"
-    loaded = visit("/ensemble", url=proxy).page.evaluate(script)
+    loaded = visit("/ensemble", url=proxy, fresh=True).page.evaluate(script)
     large = [
         entry
         for entry in loaded

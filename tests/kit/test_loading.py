@@ -9,7 +9,7 @@ FETCHED = "performance.getEntriesByType('resource').map(e => [e.name, e.initiato
 
 
 def test_assets_are_announced_with_the_page_and_fetched_once(visit):
-    lab = visit("/ensemble")
+    lab = visit("/ensemble", fresh=True)
     ours = [(name, cause) for name, cause in lab.page.evaluate(FETCHED) if "/assets/" in name]
     assert set(Counter(name for name, _ in ours).values()) == {1}
     assert [cause for name, cause in ours if name.endswith("plotly.js")] == ["link"]
@@ -20,7 +20,7 @@ def test_folds_load_their_scripts_only_when_opened(visit):
         names = " ".join(name for name, _ in lab.page.evaluate(FETCHED))
         return [word for word in ("katex", "Highlighter") if word in names]
 
-    lab = visit("/ensemble")
+    lab = visit("/ensemble", fresh=True)
     assert heavy_scripts() == []
     lab.page.get_by_text("The equations").click()
     lab.page.locator(".katex-display").first.wait_for()
