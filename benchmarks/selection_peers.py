@@ -18,19 +18,30 @@ from core.threads import serial_blas
 
 
 @cache
-def has_nnet():
-    command = ["Rscript", "-e", "library(nnet)"]
+def has_package(name):
+    command = ["Rscript", "-e", f"library({name})"]
     return shutil.which("Rscript") and not subprocess.run(command, capture_output=True).returncode
 
 
 def nnet(x, y):
-    """Seconds for k = 1…6 with 5 restarts, R's start-up left out, and the least RSS at each k."""
+    """CPU seconds for k = 1…6 with 5 restarts, without R's start-up, and each k's least RSS."""
     with tempfile.TemporaryDirectory() as folder:
         np.savetxt(table := Path(folder, "table.txt"), np.c_[y, x])
         command = ["Rscript", Path(__file__).with_name("selection_nnet.R"), table]
         output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     seconds, *rss = map(float, output.split())
     return seconds, np.array(rss)
+
+
+def real_tables():
+    """Regression tables that come with R, as {name: (x, y)}. Empty without R and its MASS."""
+    if not has_package("MASS"):
+        return {}
+    with tempfile.TemporaryDirectory() as folder:
+        command = ["Rscript", Path(__file__).with_name("selection_tables.R"), folder]
+        subprocess.run(command, check=True)
+        tables = {path.name: np.loadtxt(path) for path in sorted(Path(folder).iterdir())}
+    return {name: (table[:, :-1], table[:, -1]) for name, table in tables.items()}
 
 
 def scikit_learn(x, y):
@@ -41,15 +52,15 @@ def scikit_learn(x, y):
 
     # On matrices this small, more BLAS threads only slow it down.
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning), serial_blas():
-        start = time.perf_counter()
+        start = time.process_time()
         least = [min(rss(k, seed) for seed in range(5)) for k in range(1, 7)]
-        return time.perf_counter() - start, np.array(least)
+        return time.process_time() - start, np.array(least)
 
 
 def fastest_peer(x, y):
     """Name, seconds and RSS of the faster peer on this sample."""
     results = {"scikit-learn": scikit_learn(x, y)}
-    if has_nnet():
+    if has_package("nnet"):
         results["nnet"] = nnet(x, y)
     name = min(results, key=lambda name: results[name][0])
     return name, *results[name]

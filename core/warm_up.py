@@ -25,7 +25,7 @@ def _dynamics() -> None:
 
 
 def _selection() -> None:
-    select_hidden_units(*draw_sample(TEACHERS["one-step"], 200), max_units=2)
+    select_hidden_units(*draw_sample(TEACHERS["one-step"], 200), max_units=3)
 
 
 _LABS: list[Callable[[], None]] = [

@@ -18,7 +18,7 @@ from .checks import increasing_sizes, regression_data
 from .criteria import PenaltyLike, penalty_values
 from .estimator import Estimator, Fits
 from .model import Regressor, parameter_count
-from .scaling import as_regressor
+from .scaling import as_regressor, independent
 from .space import nested_spaces
 
 
@@ -27,7 +27,7 @@ class Selection:
     """The best network of each size, and the size that a penalty chooses."""
 
     n: int
-    d: int  # the inputs that vary: a constant column has no weights to count
+    d: int  # the inputs that count: a constant or collinear column has no weights
     sigma: float | None
     penalty: PenaltyLike
     fits: dict[int, Regressor] = field(repr=False)  # by k, canonical, in the data's units
@@ -141,6 +141,8 @@ def select_in_steps(
         raise InputError(f"y is constant over its {len(y):,} rows, so there is nothing to explain.")
     if not used.any():
         raise InputError(f"Every column of x is constant over its {len(y):,} rows.")
+    if len(y) > len(used) + 1:  # on fewer rows, any columns are collinear
+        used[used] = independent(columns[used], y)
     spaces = nested_spaces(int(used.sum()), activation, bound, eta)
     estimator = Estimator(spaces, min_units, max_units, sigma, seed)
     estimator.check_rows(len(y))

@@ -19,7 +19,7 @@ from ..compiled import in_place, kernel
 from .algebra import dot, factorise, solve_lower, solve_upper
 from .problem import Problem, fill_gram, grain, workspace
 
-GRACE = 3  # steps before a start's pace is judged
+GRACE = 2  # steps before a start's pace is judged
 LEAST_DAMPING = 1e-13  # below this, rounding would decide the step
 WALLS = 4  # that one step may slide along
 TOUCH = 1e-9  # the relative distance at which a parameter is against a wall

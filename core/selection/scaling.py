@@ -9,6 +9,7 @@ from .model import Regressor
 from .space import join, split
 
 WILD = 10  # widths of the central 80% of a column, beyond which a value is wild
+COLLINEAR = 1e-13  # the share of a column's variance below which only rounding is left
 MAX_SHRINKAGE = 1e10  # keeps the sums over a wild row from swamping all the others
 
 
@@ -57,6 +58,23 @@ class Scaling:
         units[:, 0] += units[:, 1:] @ self.x_centre
         units[:, 1:] *= self.x_scale
         return theta
+
+
+def independent(columns: Array, y: Array) -> Array:
+    """Which of `columns` (d, n) are not a constant plus a combination of those before them."""
+    kept = np.ones(len(columns), bool)
+    if len(columns) == 1:
+        return kept
+    design = np.vstack([np.ones(len(y)), Scaling.of(columns, y).standardise(columns, y)[0]])
+    design /= np.abs(design).max(axis=0)  # or two columns that share a wild row would look alike
+    gram = design @ design.T
+    squares = gram.diagonal().copy()
+    for j in range(len(gram)):
+        if gram[j, j] > COLLINEAR * squares[j]:
+            gram -= np.outer(gram[j], gram[j] / gram[j, j])
+        else:
+            kept[j - 1] = False
+    return kept
 
 
 def as_theta(model: Regressor) -> Array:

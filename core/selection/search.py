@@ -20,13 +20,15 @@ from .descent import Effort, Fit, race
 from .problem import Problem, grain, thinned
 from .space import join, split
 
-RACE = Effort(damping=5e-4, steps=30, tolerance=0.03)
+RACE = Effort(damping=5e-4, steps=40, tolerance=0.02)
 POLISH = Effort(damping=1e-6, steps=300, tolerance=0.002)
 SAME = 0.2  # in log-likelihood: two searches that end this close agree
-AGREEMENT, CLOSE_AGREEMENT = 2, 4  # searches needed at the leading k, and at a close rival
-FEWEST_ROUNDS, MOST_ROUNDS = 2, 24  # where to give up, on large problems and on small
-SEARCH_WORK = 400_000  # rounds × rows × (d + 2), which decides between the two
-PILOT_ROWS = 200  # times d + 2: a larger problem is first searched on a part of its rows
+CLOSE = 0.4  # of a unit's price: a k whose score is this near the leader's is a rival
+AGREEMENT, RIVAL_AGREEMENT = 2, 4  # searches that must agree at the leading k, and at a rival
+WORK = 400_000  # rounds × rows × (d + 2), where the search gives up…
+FEWEST_ROUNDS, MOST_ROUNDS = 2, 20  # …though never outside these
+SIDEWAYS = 40  # starts at each k of a pooled sweep, where local maxima are most crowded
+LARGE = 200  # rows, times d + 2: a larger problem gets few starts, the first from a part of it
 
 
 class Referee:
@@ -64,20 +66,18 @@ def maximise(
 ) -> Generator[None, None, Maxima]:
     """Search on `rough` and polish on `problem`. The first search also starts from `hints`."""
     top = referee.units[-1]
-    best = yield from _sweep(rough, [_constant(rough)], top, hints, rng)
+    best = yield from _search(rough, top, hints, rng)
     ends = [[fit.rss] for fit in best]  # by k, where each search ended
-    affordable = SEARCH_WORK // (rough.rows * (rough.d + 2))
-    for rounds_left in range(min(max(affordable, FEWEST_ROUNDS), MOST_ROUNDS), 0, -1):
-        unsettled = _unsettled(referee, best, _agreed(rough, best, ends))
+    rounds = min(max(WORK // (rough.rows * (rough.d + 2)), FEWEST_ROUNDS), MOST_ROUNDS)
+    for rounds_left in range(rounds, 0, -1):
+        leader, unsettled = _unsettled(referee, best, _agreed(rough, best, ends))
         if unsettled and rounds_left > 1:
-            reach = max(unsettled) + 1  # one more, to come down from
-            found = yield from _sweep(rough, [_constant(rough)], reach, [], rng)
+            found = yield from _search(rough, max(unsettled) + 1, [], rng)
             for k, fit in enumerate(found[: top + 1]):
                 ends[k].append(fit.rss)
                 best[k] = fit if fit.rss < best[k].rss else best[k]
         else:
-            reach = top + (referee.gaps(best)[0] + 3 > top)
-            before, best = best, (yield from _sweep(rough, best, reach, [], rng))[: top + 1]
+            before, best = best, (yield from _pool(rough, best, leader, rng))
             if all(_agree(rough, new, old.rss) for new, old in zip(best, before, strict=True)):
                 break
     fits = yield from _polish(problem, best)
@@ -114,23 +114,42 @@ def _agreed(problem: Problem, best: list[Fit], ends: list[list[float]]) -> list[
     ]
 
 
-def _unsettled(referee: Referee, best: list[Fit], agreed: list[int]) -> list[int]:
-    """The k at which a better maximum may exist, and would matter."""
+def _unsettled(referee: Referee, best: list[Fit], agreed: list[int]) -> tuple[int, list[int]]:
+    """The leading k, and each k at which a better maximum may exist and would matter."""
     leader, gaps = referee.gaps(best)
-    close = [k for k in referee.units if k != leader and gaps[k] < referee.price / 2]
-    needed = dict.fromkeys(close, CLOSE_AGREEMENT) | {leader: AGREEMENT}
-    return [k for k, count in needed.items() if agreed[k] < count]
+    needed = {k: RIVAL_AGREEMENT for k in referee.units if gaps[k] < CLOSE * referee.price}
+    needed[leader] = AGREEMENT
+    return leader, [k for k, count in needed.items() if k and agreed[k] < count]
+
+
+def _search(
+    problem: Problem, reach: int, hints: list[Array], rng: Random
+) -> Generator[None, None, list[Fit]]:
+    """One independent search, for k = 0 … `reach`."""
+    if _is_large(problem) and not hints:
+        hints = [fit.theta for fit in (yield from _search(thinned(problem, rng), reach, [], rng))]
+    sideways = 0 if _is_large(problem) else 1
+    return (yield from _sweep(problem, [_constant(problem)], reach, sideways, hints, rng))
+
+
+def _pool(
+    problem: Problem, best: list[Fit], leader: int, rng: Random
+) -> Generator[None, None, list[Fit]]:
+    """Build on the best networks of all the searches."""
+    top = len(best) - 1
+    if _is_large(problem):
+        return (yield from _sweep(problem, best, min(leader + 1, top), 0, [], rng))
+    # Local maxima are most crowded with many inputs and few rows.
+    sideways = round(SIDEWAYS * min(1, (problem.d + 2) / math.sqrt(problem.n)))
+    reach = top + (top < leader + 3)  # a top that may matter is also reached from above
+    return (yield from _sweep(problem, best, reach, sideways, [], rng))[: top + 1]
 
 
 def _sweep(
-    problem: Problem, known: list[Fit], reach: int, hints: list[Array], rng: Random
+    problem: Problem, known: list[Fit], reach: int, sideways: int, hints: list[Array], rng: Random
 ) -> Generator[None, None, list[Fit]]:
-    """The best networks for k = 0 … `reach`, after going up and down from those `known`."""
-    fits, is_large = known[:], problem.rows > PILOT_ROWS * (problem.d + 2)
-    if is_large and len(known) == 1 and not hints:
-        part = thinned(problem, rng)
-        hints = [fit.theta for fit in (yield from _sweep(part, [_constant(part)], reach, [], rng))]
-    fits += [Fit(np.empty(0), np.inf, False)] * (reach + 1 - len(fits))
+    """The best networks after going up to k = `reach` and down again, from those `known`."""
+    fits = known + [Fit(np.empty(0), np.inf, False)] * (reach + 1 - len(known))
 
     def improve(k: int, candidates: Array) -> Generator[None, None, None]:
         fit = yield from race(problem, candidates, RACE, fits[k].rss)
@@ -138,13 +157,20 @@ def _sweep(
             fits[k] = fit
 
     for k in range(1, reach + 1):
-        candidates = starts.upward(problem, fits[k - 1].theta, 1 if is_large else 3, rng)
+        candidates = starts.upward(problem, fits[k - 1].theta, 1 if _is_large(problem) else 3, rng)
         if k < len(hints):  # in place of the random start, and first, to set the pace
             candidates = np.vstack([hints[k], candidates[:-1]])
         yield from improve(k, candidates)
     for k in range(reach - 1, 0, -1):
-        yield from improve(k, starts.downward(problem, fits[k + 1].theta, fits[k].theta, rng))
+        if k + 1 >= len(known) or fits[k + 1] is not known[k + 1]:  # not yet come down from
+            yield from improve(k, starts.downward(problem, fits[k + 1].theta))
+        if sideways and k > 1:
+            yield from improve(k, starts.sideways(problem, fits[k].theta, sideways, rng))
     return fits
+
+
+def _is_large(problem: Problem) -> bool:
+    return problem.rows > LARGE * (problem.d + 2)
 
 
 def _constant(problem: Problem) -> Fit:

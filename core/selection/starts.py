@@ -8,7 +8,7 @@ from ..compiled import kernel
 from .algebra import add_products, dot, factorise, solve_lower
 from .problem import Problem, linearise, respond, workspace
 
-POOL = 24  # candidate units for each grown start
+POOL = 16  # candidate units for each grown start
 GENTLE = 3.0  # a slope ‖w‖ at which a tanh unit still feels most of the rows
 JOG = 0.3  # the size of a random nudge to b and w
 
@@ -40,18 +40,32 @@ def upward(problem: Problem, smaller: Array, grown: int, rng: Generator) -> Arra
 
 
 @kernel
-def downward(problem: Problem, larger: Array, best: Array, rng: Generator) -> Array:
-    """Starts of the size of `best`: `larger` without each of its units in turn, then `best`
-    softened and jogged, since a sharp unit feels too few rows to move far."""
+def downward(problem: Problem, larger: Array) -> Array:
+    """`larger` without each of its units in turn."""
     d = problem.blocks.shape[1] - 2
-    k = len(best) // (d + 2)
-    starts = np.zeros((k + 2, len(best)))
+    k = len(larger) // (d + 2) - 1
+    starts = np.zeros((k + 1, len(larger) - d - 2))
     for dropped in range(k + 1):
         for p in range(k * (d + 1)):
             skip = d + 1 if p >= dropped * (d + 1) else 0
             starts[dropped, k + 1 + p] = larger[k + 2 + p + skip]
-    for i in range(k):
-        _jog(problem, _unit(best, i, d), _unit(starts[-1], i, d), JOG, GENTLE, rng)
+    return starts
+
+
+@kernel
+def sideways(problem: Problem, theta: Array, count: int, rng: Generator) -> Array:
+    """θ softened and jogged, since a sharp unit feels too few rows to move far.
+
+    Of every four starts, one also has a unit drawn anew, and two have all of them.
+    """
+    d = problem.blocks.shape[1] - 2
+    k = len(theta) // (d + 2)
+    starts, new = np.zeros((count, len(theta))), _random_units(problem, count * k, GENTLE, rng)
+    for index in range(count):
+        replaced = int(rng.random() * k) if index % 4 == 2 else -1
+        for i in range(k):
+            unit = new[index * k + i] if i == replaced or index % 2 else _unit(theta, i, d)
+            _jog(problem, unit, _unit(starts[index], i, d), JOG, GENTLE, rng)
     return starts
 
 

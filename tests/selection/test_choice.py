@@ -72,13 +72,21 @@ def test_pandas_columns_are_taken_as_arrays(known):
     pd.testing.assert_frame_equal(table, known.table)
 
 
-def test_a_growing_sample_never_looks_ahead():
-    sizes = [30, 60, 200]
-    path = list(core.select_along(X, Y, sizes, max_units=3))
-    assert [step.n for step in path] == sizes
-    *_, shorter = core.select_along(X[:60], Y[:60], sizes[:2], max_units=3)
-    assert shorter.fits == path[1].fits
-    assert path[0].fits == core.select_hidden_units(X[:30], Y[:30], max_units=3).fits
+def test_each_size_of_a_growing_sample_is_a_selection_on_its_first_rows():
+    path = list(core.select_along(X, Y, [200, 30, 60], max_units=3, seed=4))
+    assert [step.n for step in path] == [30, 60, 200]
+    for step in path:
+        alone = core.select_hidden_units(X[: step.n], Y[: step.n], max_units=3, seed=4)
+        assert step.fits == alone.fits
+
+
+def test_a_selection_in_steps_pauses_and_ends_at_the_same_fits(known):
+    steps, pauses = core.select_in_steps(X, Y, 0, 4, sigma=0.4), 0
+    with pytest.raises(StopIteration) as end:
+        while next(steps) is None:
+            pauses += 1
+    assert pauses > 8
+    assert end.value.value.fits == known.fits
 
 
 def spoiled(values, value):

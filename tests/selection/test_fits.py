@@ -29,6 +29,7 @@ def assert_consistent(choice, x, y):
     assert np.isfinite(choice.scores).all()
 
 
+@pytest.mark.slow
 def test_at_the_true_size_the_fit_is_as_good_as_one_started_at_the_teacher():
     shapes = itertools.product((1, 2, 3, 4), (1, 2, 5), ("tanh", "logistic"))
     random = [core.random_teacher(k, d, 11, activation) for k, d, activation in shapes]
@@ -42,6 +43,7 @@ def test_at_the_true_size_the_fit_is_as_good_as_one_started_at_the_teacher():
     assert np.sum(np.array(gaps) > 0.1) <= 2
 
 
+@pytest.mark.slow
 def test_beyond_the_true_size_the_fit_rivals_twenty_restarts():
     gaps = []
     for name, n in ("three-steps", 300), ("cross-2d", 100), ("pair-5d", 200):
@@ -163,10 +165,33 @@ def test_a_constant_column_gets_no_weight_and_costs_nothing():
     assert not padded.model.w[:, 0].any()
 
 
+def test_a_collinear_column_gets_no_weight_and_costs_nothing():
+    x, y = core.draw_sample(core.TEACHERS["cross-2d"], 100)
+    padded = core.select_hidden_units(np.c_[x, 32 + 1.8 * x[:, 0], x.sum(axis=1)], y)
+    assert padded.table.equals(core.select_hidden_units(x, y).table)
+    assert padded.d == 2 and not padded.model.w[:, 2:].any()
+    wild = with_outlier(x)  # alike in one huge row, and in no other
+    assert core.select_hidden_units(wild, y, max_units=1).d == 2
+
+
 @pytest.mark.parametrize(("name", "k"), [("motorcycle", 2), ("weight_loss", 1)])
 def test_real_tables(name, k):
     x, y = np.loadtxt(DATA / f"{name}.csv", delimiter=",", skiprows=1).T
     assert core.select_hidden_units(x, y, min_units=0).k_hat == k
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_sunspot_numbers_need_two_units_by_a_small_margin(seed):
+    series = np.loadtxt(Path(__file__).parents[1] / "data/sunspots.csv", delimiter=",", skiprows=1)
+    lags = np.lib.stride_tricks.sliding_window_view(series[:, 1], 13)[:209]
+    table = core.select_hidden_units(lags[:, :-1], lags[:, -1], max_units=3, seed=seed).table
+    assert table.score.idxmax() == 2
+    assert table.agreed[2] < table.searches[2] == table.agreed[1]
+
+
+def test_a_clear_choice_stops_once_two_searches_agree():
+    table = core.select_hidden_units(*core.draw_sample(core.TEACHERS["one-step"], 5000)).table
+    assert table.agreed[1] == table.searches[1] == 2
 
 
 def test_a_loose_bound_reaches_the_unbounded_fit_of_the_motorcycle_data():

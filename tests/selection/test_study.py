@@ -82,6 +82,7 @@ def test_a_study_in_steps_pauses_within_each_replicate(small):
     assert_identical(core.Study.combine(filter(None, steps)), small)
 
 
+@pytest.mark.slow
 def test_threads_and_processes_give_the_same_study(small):
     criteria = {**core.PENALTIES, "unpicklable": lambda n, k: k}
     spawn = multiprocessing.get_context("spawn")
@@ -91,6 +92,7 @@ def test_threads_and_processes_give_the_same_study(small):
         assert_identical(study, small.rescored(criteria))
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_same_study(small):
     distributed = pytest.importorskip("distributed")
     local = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
