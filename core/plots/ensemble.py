@@ -14,6 +14,7 @@ from ..arrays import Array
 from ..recurrent import moments
 from ..recurrent.ensemble import Sample
 from ..recurrent.summary import X_EDGES, Summary
+from ..recurrent.theory import MeanField
 from .exports import Cell
 from .numbers import Measured, Rounded, decimals_for, fixed
 from .views import (
@@ -33,42 +34,55 @@ from .views import (
 )
 
 ROW_LABELS = [name.capitalize() for name in moments.NAMES]
+CHOSEN = SERIES[4]  # a band of u, or the neuron that is read
 _HEIGHT = 270
 _U_BAR = 5  # bins of a summary
 _PARAMETERS = {"t_m": ("time", "t"), "g": ("gain", "g"), "theta_bar": ("mean threshold", "θ̄")}
 
 
-def u_histogram(now: Summary, reach: float, pinned: Summary | None = None) -> Chart:
-    edges, below = now.u_edges[::_U_BAR], now.u_below[::_U_BAR]
-    data = _histogram(edges, below, now.law.u_cdf(edges))
+def u_histogram(
+    now: Summary, reach: float, pinned: Summary | None = None, height: int = _HEIGHT
+) -> Chart:
+    edges, below = u_bars(now)
+    data = _histogram(edges, below, np.diff(now.law.u_cdf(edges)))
     if pinned:
-        data.append(_outline(pinned.u_edges[::_U_BAR], pinned.u_below[::_U_BAR]))
+        data.append(_outline(*u_bars(pinned)))
     layout = {"xaxis": axis("potential u", (-reach, reach)), "yaxis": _density(data, 3.3 / reach)}
+    mark = line([-now.law.net.theta_bar] * 2, layout["yaxis"]["range"], MUTED, "−θ̄", dash="dot")
+    label = {"mode": "lines+text", "text": ["", "−θ̄"], "textposition": "bottom right"}
+    data.insert(2, mark | label | {"showlegend": False})
     outside = 1 - np.ptp(np.interp([-reach, reach], edges, below))
     title = f"Potentials u ({outside:.0%} off the axis)" if outside > 0.01 else "Potentials u"
     if now.t_m == 0:
         title = "No potentials yet at t = 0"
-    return Chart("potentials", title, data, layout, _HEIGHT, span=4, paired=True)
+    return Chart("potentials", title, data, layout, height, span=4, paired=True)
 
 
-def x_histogram(now: Summary, pinned: Summary | None = None) -> Chart:
-    data = _histogram(X_EDGES, now.x_below, np.array([0, *now.law.x_cdf(X_EDGES[1:-1]), 1]))
+def x_histogram(
+    now: Summary, pinned: Summary | None = None, height: int = _HEIGHT, top: float = 13
+) -> Chart:
+    data = _histogram(X_EDGES, now.x_below, bin_masses(now.law))
     if pinned:
         data.append(_outline(X_EDGES, pinned.x_below))
-    layout = {"xaxis": axis("activation x", (0, 1)), "yaxis": _density(data, 13)}
-    return Chart("activations", "Activations x", data, layout, _HEIGHT, span=4, paired=True)
+    layout = {"xaxis": axis("activation x", (0, 1)), "yaxis": _density(data, top)}
+    return Chart("activations", "Activations x", data, layout, height, span=4, paired=True)
 
 
-def transfer_function(now: Summary, reach: float, pinned: Summary | None = None) -> Chart:
+def transfer_function(
+    now: Summary, reach: float, pinned: Summary | None = None, height: int = _HEIGHT
+) -> Chart:
     u = reach * np.linspace(-1, 1, 81, dtype=np.float32) ** 3  # closest together at the step
-    data = [line(u, now.law.net.transfer(u), TEXT, "½ (1 + tanh g u)")]
+    data = [
+        line(u, now.law.net.transfer(u), TEXT, "f_g"),
+        line([-reach, 0, 0, reach], [0, 0, 1, 1], MUTED, "step, as g → ∞", dash="dot"),
+    ]
     if pinned:
         data.append(line(u, pinned.law.net.transfer(u), PINNED, "pinned", dash="dot"))
     layout = {
         "xaxis": axis("potential u", (-reach, reach)),
         "yaxis": axis("activation x", (-0.03, 1.03)),
     }
-    return Chart("transfer", "Transfer x = f_g(u)", data, layout, _HEIGHT, span=4)
+    return Chart("transfer", "Transfer x = f_g(u)", data, layout, height, span=4)
 
 
 def moment_table(now: Summary, pinned: Summary | None = None) -> Table:
@@ -94,7 +108,7 @@ def _remarks(now: Summary) -> list[str]:
     elif reason := law.undefined_reason:
         remarks.append(f"In the mean field, skewness and kurtosis are undefined: {reason}.")
     if reason := now.no_error_reason:
-        remarks.append(f"Where no error is given, {reason}.")
+        remarks.append(f"Some errors are unknown: {reason}.")
     if (abs(now.values - law.values) > 4 * now.errors + 1e-6).any():
         remarks.append(
             f"The columns differ by more than chance: these networks have {law.net.n_neurons:,} "
@@ -142,7 +156,7 @@ def moments_against(
 def shape_against(
     parameter: str, places: Sequence[float], found: Sequence[Summary], current: float
 ) -> Chart:
-    styles = {5: (SERIES[3], "diamond"), 6: (SERIES[0], "circle")}
+    styles = {5: (SERIES[4], "diamond"), 6: (SERIES[0], "circle")}
     y_axis = axis("skewness, kurtosis", (-3, 5))
     return _sweep("Shape", y_axis, styles, parameter, places, found, current)
 
@@ -179,10 +193,20 @@ def sample_rows(sample: Sample) -> pd.DataFrame:
     return pd.DataFrame({"network": network, "neuron": neuron, "u": u, "x": x})
 
 
-def _histogram(edges: Array, below: Array, theory_below: Array) -> list[Spec]:
+def u_bars(summary: Summary) -> tuple[Array, Array]:
+    """The edges of the bars of u, and the share of the sample below each."""
+    return summary.u_edges[::_U_BAR], summary.u_below[::_U_BAR]
+
+
+def bin_masses(law: MeanField) -> Array:
+    """The mean field's probability of each bar of x."""
+    return np.diff([0, *law.x_cdf(X_EDGES[1:-1]), 1])
+
+
+def _histogram(edges: Array, below: Array, masses: Array) -> list[Spec]:
     """Bars drawn as one filled outline, which is much quicker to redraw than a shape per bar."""
     bars = steps(edges, below, SIMULATION, "simulation", width=1) | {"fill": "tozeroy"}
-    centres, density = (edges[1:] + edges[:-1]) / 2, np.diff(theory_below) / np.diff(edges)
+    centres, density = (edges[1:] + edges[:-1]) / 2, masses / np.diff(edges)
     return [bars, line(np.float32(centres), np.float32(density), THEORY, "mean field")]
 
 

@@ -19,7 +19,8 @@ class Measured(NamedTuple):
         if not math.isfinite(self.value):
             return UNDEFINED
         if math.isnan(self.error):
-            return f"{significant(self.value, 2)} (no error)"
+            value = fixed(self.value, decimals) if self.decimals else significant(self.value, 2)
+            return f"{value} (error unknown)"
         return f"{fixed(self.value, decimals)} ± {fixed(self.error, decimals)}"
 
 

@@ -1,40 +1,54 @@
 """The panels of the ensemble page."""
 
 from functools import lru_cache, partial
+from itertools import pairwise
 
 import pandas as pd
 import streamlit as st
 
 import core
 from core.plots import ensemble as plots
+from core.plots import protocol as film
+from core.plots.band import band_views
 from core.recurrent.experiment import Experiment
+from core.recurrent.protocol import WATCHED, Protocol
 from core.recurrent.summary import Summary, u_reach
 from ui.compute.task import Answer
 from ui.kit import address
 from ui.kit.board import board
 from ui.kit.compute import compute, so_far
 from ui.kit.panels import main_panel, panel
+from ui.kit.player import Frame, player
+from ui.kit.widget import Event
 from ui.labs.ensemble.settings import EXPERIMENT, SETTINGS, experiment_of, shared_query
 from ui.labs.ensemble.tasks import sweeps_of
 from ui.site import layout, navigation
 
 MOST_ROWS_TO_DOWNLOAD = 100_000
+_RARE = ("sigma_theta", "j_bar", "n_neurons", "seed")
+_CONTROLS = {  # by view, after the gain and the threshold: those in sight, and those folded
+    "laws": (("sigma_j", "t_m"), (*_RARE, "networks", "pooled")),
+    "experiment": (("sigma_j", "t_m"), _RARE),
+    "band": (("band_at", "band_width"), ("sigma_j", "t_m", *_RARE, "networks", "pooled")),
+}
 _mean_field = lru_cache(maxsize=256)(core.mean_field)  # each position of a drag asks for its start
 
 
 @main_panel
 def lab() -> None:
+    view = SETTINGS["view"]
     controls, picture = layout.controls_and_picture()
     with controls:
-        SETTINGS.controls(
-            *("g", "theta_bar", "sigma_j", "t_m"),
-            folded=("sigma_theta", "j_bar", "n_neurons", "networks", "seed", "pooled"),
-        )
+        shown, folded = _CONTROLS[view]
+        SETTINGS.controls("g", "theta_bar", *shown, folded=folded)
     with picture:
+        SETTINGS.controls("view")
         SETTINGS.follow_drags(_draw)
-        _offer_more_networks()
+        if view == "laws":
+            _offer_more_networks()
     with controls:
-        _pin_button()
+        if view == "laws":
+            _pin_button()
         if not address.presenting():
             query = shared_query(SETTINGS.values)
             navigation.link("dynamics", "One network at these settings", query)
@@ -42,23 +56,62 @@ def lab() -> None:
 
 def _draw() -> None:
     experiment, pin = experiment_of(SETTINGS.values), SETTINGS["pin"]
+    if SETTINGS["view"] == "experiment":
+        return _play(Protocol(experiment.net, experiment.t_m, experiment.seed))
     answer = _simulate(experiment)
-    pinned = _simulate(experiment_of(pin)).last if pin else None
+    status, height = answer.status("Simulating"), 225 if address.presenting() else 325
     if (now := answer.last) is None:
-        return board("ensemble", status=answer.status("Simulating"))
+        return board("ensemble", status=status)
     at_rest = experiment_of(SETTINGS.at_rest)
     reach = u_reach(_mean_field(at_rest.net, at_rest.t_m) if SETTINGS.dragging else now.law)
+    if SETTINGS["view"] == "band":
+        views = band_views(now, reach, SETTINGS["band_at"], SETTINGS["band_width"], height)
+        return board("ensemble", *views, status=status, on_pick=_move_band)
+    pinned = _simulate(experiment_of(pin)).last if pin else None
     read = "all of them read" if experiment.pooled else "one read in each"
     note = f"{now.networks:,} networks of {experiment.net.n_neurons:,} neurons, {read}."
     board(
         "ensemble",
-        plots.u_histogram(now, reach, pinned),
-        plots.transfer_function(now, reach, pinned),
-        plots.x_histogram(now, pinned),
+        plots.u_histogram(now, reach, pinned, height),
+        plots.transfer_function(now, reach, pinned, height),
+        plots.x_histogram(now, pinned, height),
         plots.moment_table(now, pinned),
         plots.kurtosis_scale(now, pinned, f"{note} Pinned: {_pin_name()}." if pin else note),
-        status=answer.status("Simulating"),
+        status=status,
     )
+
+
+def _play(protocol: Protocol) -> None:
+    protocol.experiment.check_size()
+    answer = compute(protocol)
+    if (played := answer.last) is None:
+        return board("protocol", status=answer.status("Simulating"))
+    stages = film.stages(played)
+
+    def frame(index: int) -> Frame:
+        charts = film.charts(played, stages[index])
+        return Frame(film.caption(stages[index]), {chart.key: chart for chart in charts})
+
+    position = min(SETTINGS["frame"], len(stages) - 1)
+    player(
+        "protocol",
+        "Progress of the experiment",
+        frame,
+        ready=len(stages),
+        run=answer.key,
+        position=position,
+        on_stop=lambda index: SETTINGS.update(frame=index),
+        fps=film.FRAMES_A_SECOND,
+        autoplay=position == 0,
+        strides=("step",),
+        # The buttons skip the frames that only hold a picture.
+        levels=[0, *(-1 if stage is before else 0 for before, stage in pairwise(stages))],
+    )
+    board("protocol", *film.charts(played, stages[-1 if SETTINGS.dragging else position]))
+
+
+def _move_band(event: Event) -> None:
+    SETTINGS.edit({"edits": {"band_at": str(round(20 * event["x"]) / 20)}})
 
 
 def _simulate(experiment: Experiment) -> Answer[Summary]:
@@ -107,9 +160,14 @@ def _offer_more_networks() -> None:
 
 @panel
 def take_away() -> None:
-    experiment = experiment_of(SETTINGS.values)
+    experiment, remark = experiment_of(SETTINGS.values), ""
+    if SETTINGS["view"] == "experiment":
+        experiment = Protocol(experiment.net, experiment.t_m, experiment.seed).experiment
+        remark = (
+            f"# The page puts the {len(WATCHED)} networks it shows in place of as many of these.\n"
+        )
     layout.reproduce(
-        f"net = core.{experiment.net!r}\n"
+        f"{remark}net = core.{experiment.net!r}\n"
         f"sample = core.simulate(net, t_m={experiment.t_m}, networks={experiment.networks}, "
         f"pooled={experiment.pooled}, seed={experiment.seed})\n"
         "print(sample.moments())\n"
@@ -133,7 +191,7 @@ def sweeps() -> None:
     answers = {sweep: compute(sweep) for sweep in sweeps_of(experiment)}
     st.caption(
         f"Points: simulation of {next(iter(answers)).experiment.networks:,} networks, ± one "
-        "standard error. A hollow point has no error, because rare networks decide it. "
+        "standard error. A hollow point's error is unknown, because rare networks decide it. "
         "Orange lines: mean field. Dotted line: the current setting."
     )
     charts = [

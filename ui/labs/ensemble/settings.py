@@ -5,11 +5,11 @@ from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from core import RandomNetwork
-from core.limits import SEED, InputError
+from core.limits import SEED, InputError, Range
 from core.recurrent import limits
 from core.recurrent.experiment import Experiment
 from core.recurrent.published import PRINTED_NETWORKS
-from ui.kit.fields import Field, Number, Slider, Text, Toggle
+from ui.kit.fields import Field, Number, Slider, Tabs, Text, Toggle
 from ui.kit.settings import Settings, Values
 
 _DEFAULT, _ALLOWED = RandomNetwork(), limits.NETWORK
@@ -58,7 +58,17 @@ def _write_pin(values: Values | None) -> str:
     return urlencode(query or {})
 
 
-SETTINGS = Settings("ensemble", **EXPERIMENT.fields, pin=Text("Pin", None, _read_pin, _write_pin))
+_VIEWS = {"laws": "The two laws", "experiment": "The experiment", "band": "From u to x"}
+
+SETTINGS = Settings(
+    "ensemble",
+    view=Tabs("View", "laws", _VIEWS),
+    **EXPERIMENT.fields,
+    pin=Text("Pin", None, _read_pin, _write_pin),
+    band_at=Slider("Band at u", 0.25, Range(-1000, 1000), 0.05, (-2, 2)),
+    band_width=Slider("Band width", 0.4, Range(0, 2000), 0.05, (0.05, 2)),
+    frame=Number("Frame of the experiment", 0, Range(0, 1000, whole=True)),
+)
 
 
 def network_of(values: Mapping[str, Any]) -> RandomNetwork:
