@@ -11,6 +11,7 @@ from ..arrays import Array
 from ..limits import SEED, InputError
 from ..threads import map_on_cores
 from . import limits, moments, rarity
+from .batch import Batch
 from .draws import KEPT_BYTES, draw_block
 from .network import RandomNetwork
 from .products import ExplicitProduct, MatrixFreeProduct
@@ -83,9 +84,14 @@ class Plan:
 
     @property
     def block(self) -> int:
-        """Networks advanced together: enough to hide NumPy's overhead, few enough for the cache."""
+        """Networks drawn together, from one stream."""
         most_draws = 5_000_000 if self.matrix_free else 3_000_000
         return max(1, min(50_000, most_draws // self.rows) // self.n_neurons)
+
+    @property
+    def batch(self) -> int:
+        """Networks advanced together: enough to hide NumPy's overhead, few enough for the cache."""
+        return self.block if self.matrix_free else max(1, 1_000_000 // self.n_neurons**2)
 
     def blocks(self, networks: int) -> int:
         return -(-networks // self.block)
@@ -159,16 +165,16 @@ def run_block(
     shape = (plan.rows, plan.block, net.n_neurons)
     draws = draw_block(seed, block, shape, keep=plan.keeps_draws(networks))
     multiplier = MatrixFreeProduct if plan.matrix_free else ExplicitProduct
-    times_z = multiplier(draws.normals[: plan.rows, :size].swapaxes(0, 1))
-    thresholds = net.thresholds(draws.xi[:size])
-    averaging = np.full(net.n_neurons, 1 / net.n_neurons, np.float32)  # quicker than `mean`
-
-    x, activity = draws.start[:size], np.zeros((plan.t_m + 1, size))
-    readings = {0: x[:, :read].copy()} if 0 in times else {}  # the start has no potentials
-    for time in range(1, plan.t_m + 1):
-        u = net.potentials(x, times_z(x), thresholds)
-        x = net.transfer(u)
-        activity[time] = x @ averaging
-        if time in times:
-            readings[time] = u[:, :read].copy()
+    readings = {time: np.empty((size, read), np.float32) for time in times}
+    activity = np.zeros((plan.t_m + 1, size))
+    for first in range(0, size, plan.batch):
+        part = slice(first, min(first + plan.batch, size))
+        times_z = multiplier(draws.normals[: plan.rows, part].swapaxes(0, 1))
+        batch = Batch(net, times_z, net.thresholds(draws.xi[part]), draws.start[part])
+        for time in range(plan.t_m + 1):
+            if time:
+                batch.step()
+                activity[time, part] = batch.activity
+            if time in times:  # the start has no potentials
+                readings[time][part] = batch.potentials(read) if time else batch.x[:, :read]
     return readings, rarity.tally(activity)

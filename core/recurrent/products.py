@@ -5,7 +5,8 @@ Orthonormalise them, as they appear, into e_1, e_2, …: the images G_s = Z e_s 
 standard normal vectors, and Z x = Σ_s (e_s·x) G_s. Drawing G in place of Z gives the same law from
 t N numbers. Vectors already met keep their image, so the weights stay fixed.
 
-Both take `normals` of shape (networks, rows, N), and vectors of shape (networks, N).
+Both take `normals` of shape (networks, rows, N), and vectors of shape (networks, N). `keep` drops
+all but some of the networks.
 """
 
 import numpy as np
@@ -23,6 +24,9 @@ class ExplicitProduct:
     def __call__(self, x: Array) -> Array:
         product: Array = np.vecmat(x, self._columns)
         return product
+
+    def keep(self, networks: Array) -> None:
+        self._columns = self._columns[networks]
 
 
 class MatrixFreeProduct:
@@ -52,3 +56,7 @@ class MatrixFreeProduct:
         coordinates[:, -1] = length * is_new
         product: Array = np.vecmat(coordinates, self._images[:, : self._size])
         return product
+
+    def keep(self, networks: Array) -> None:
+        self._images, self._basis = self._images[networks], self._basis[networks]
+        self._coordinates = self._coordinates[networks]

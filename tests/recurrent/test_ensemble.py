@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 import core
 from core import threads
-from core.recurrent import draws, published
+from core.recurrent import batch, draws, published
 from core.recurrent.ensemble import Plan
 from core.recurrent.products import MatrixFreeProduct
 
@@ -95,6 +95,18 @@ def test_a_seed_gives_one_result_whatever_the_cache_and_threads(n_neurons, t_m, 
         core.simulate(net, t_m, networks // 2).u, cold[: networks // 2, :1]
     )
     assert not np.array_equal(core.simulate(net, t_m, networks, True, seed=1).u, cold)
+
+
+@pytest.mark.parametrize("t_m", [39, 90])
+@pytest.mark.parametrize("changes", [{"g": 1}, {"g": 3}, {"theta_bar": 0.45}, {"j_bar": -3}])
+def test_setting_aside_the_networks_at_rest_changes_no_reading(changes, t_m, monkeypatch):
+    net = core.RandomNetwork(**changes)
+    quick = core.simulate(net, t_m, networks=120, pooled=True)
+    np.testing.assert_array_equal(core.simulate(net, t_m, 7, pooled=True).u, quick.u[:7])
+    monkeypatch.setattr(batch, "_AT_REST", 0)
+    whole = core.simulate(net, t_m, networks=120, pooled=True)
+    np.testing.assert_allclose(quick.u, whole.u, atol=2e-5)
+    assert quick.straggle == pytest.approx(whole.straggle, abs=1e-5)
 
 
 def test_kept_draws_are_bounded():
