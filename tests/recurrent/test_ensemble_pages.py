@@ -7,8 +7,8 @@ import pytest
 import core
 from core.plots.numbers import Measured
 from tests import harness
-from ui.dynamics.fields import DYNAMICS
 from ui.kit.fields import Slider
+from ui.labs.dynamics.settings import SETTINGS as DYNAMICS
 from ui.labs.ensemble.settings import EXPERIMENT, SETTINGS, experiment_of, shared_query
 
 WATCH_FRAMES = """() => {
