@@ -110,12 +110,18 @@ def test_every_setting_gives_figures_with_finite_axes_and_no_nan_in_words(net, s
     now, gains = portrait(net, seed, 1000), [net.g / 2 + 0.01, min(net.g + 0.02, 1000)]
     sweep = core.sweep_gains(net, gains, 200, seed)
     settling = core.settling(net, 12, 20, seed)
+    gap = {"N": 5, "networks": 20} | core.mean_field_gap(net, 3, 20, seed)
     for view in (
         summary(net, seed, 1000),
         *(draw(now, now) for draw in (network.spectrum, network.return_map, network.traces)),
         sensitivity.exponents(sweep, [now.theory] * 2, [], net.g, 1000),
         sensitivity.bifurcations(sweep, net.g, 1000),
         members.settling_moments(settling),
+        members.movement(settling),
+        members.gaps([gap], 3, [5, 10]),
+        members.gap_table([gap]),
+        network.activity(now),
+        sensitivity.distances(core.mean_field_separation(net, 5), core.separation(net, 5), []),
         motion.autocorrelation(*next(tasks.Autocorrelation(Watch(net, 200, seed)).run())),
         motion.all_exponents(core.lyapunov_spectrum(net, steps=200, seed=seed)),
     ):

@@ -62,7 +62,7 @@ def gaps(found: Sequence[dict[str, float]], t_m: int, planned: Sequence[int]) ->
     """`found` has a row for each of the first `planned` sizes."""
     sizes, data = [row["N"] for row in found], []
     for name, colour in _MOMENTS.items():
-        values, errors = ([row[name + end] for row in found] for end in ("_gap", "_error"))
+        values, errors = np.array([[row[name + e] for row in found] for e in ("_gap", "_error")])
         # The two gaps are often equal: a ring leaves the dot inside it in sight.
         style = {"symbol": "circle-open", "size": 10} if name == "M2" else {}
         data.append(points(sizes, values, colour, name, errors, **style))
