@@ -2,6 +2,7 @@
 
 from .blame import Blame
 from .datasets import Dataset, make_dataset
+from .exercise import Exercise, make_exercise
 from .mlp import MLP
 from .preparation import Preparation
 from .problem import Problem
@@ -12,11 +13,13 @@ __all__ = [
     "MLP",
     "Blame",
     "Dataset",
+    "Exercise",
     "Preparation",
     "Problem",
     "Run",
     "Step",
     "backprop_step",
     "make_dataset",
+    "make_exercise",
     "train",
 ]

@@ -8,11 +8,20 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import reduce
+from xml.etree import ElementTree
 
 import numpy as np
 
+from .latex import escape_latex
+
 _BREAK = "\n"  # where a long formula may wrap: browsers never break inside <math>
 _SUM, _PRODUCT, _ATOM = range(3)
+_LATEX_LAYOUTS = {
+    "msub": "{{{}}}_{{{}}}",
+    "msup": "{{{}}}^{{{}}}",
+    "msubsup": "{{{}}}_{{{}}}^{{{}}}",
+    "mfrac": r"\frac{{{}}}{{{}}}",
+}
 
 
 def operator(sign: str) -> str:
@@ -156,3 +165,20 @@ def worked(
                 return equation(*left, numbers, shown, style="worked")
     # The result is all rounding error, or beyond a calculator's range.
     return equation(*left, ways[-1](lambda value: number(value, digits)), shown, style="worked")
+
+
+def to_latex(line: str) -> str:
+    """An `equation`, for LaTeX with amsmath."""
+
+    def convert(node: ElementTree.Element) -> str:
+        parts, text = [convert(child) for child in node], node.text or ""
+        if node.tag in _LATEX_LAYOUTS:
+            return _LATEX_LAYOUTS[node.tag].format(*parts)
+        if not text:
+            return "".join(parts)
+        if text.isascii() and node.tag != "mtext":
+            return text
+        words = f"\\text{{{escape_latex(text)}}}"
+        return f"\\mathbin{{{words}}}" if node.get("form") == "infix" else words
+
+    return f"${convert(ElementTree.fromstring(line.replace('<wbr>', '').replace('&nbsp;', ' ')))}$"

@@ -184,6 +184,7 @@ def test_a_link_cannot_get_past_the_limits(link):
 def test_a_link_is_written_back_faithfully(link):
     values = SETTINGS.read_link(link)[0]
     assert settings.walk_of(values).mlp.shape == values["shape"]
+    assert values["preset"] == "own"
     assert SETTINGS.read_link(SETTINGS.write_link(values)) == (values, [])
 
 

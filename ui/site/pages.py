@@ -28,7 +28,11 @@ SECTIONS = {
         Page("published", "Published results"),
         Page("dynamics", "Dynamics"),
     ],
-    "Backpropagation": [Page("backprop", "One step"), Page("training", "Training")],
+    "Backpropagation": [
+        Page("backprop", "One step"),
+        Page("exercise", "By hand"),
+        Page("training", "Training"),
+    ],
     "Model selection": [
         Page("bic", "BIC"),
         Page("identifiability", "Identifiability"),

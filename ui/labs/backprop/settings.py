@@ -22,6 +22,7 @@ MOST_STEPS = 160
 # What would tell of a visitor's own table, and so stays out of the link.
 PRIVATE = ("x", "target", "weights", "shape", "output_activation", "loss", "preparation")
 
+_OF_A_PRESET = ("shape", "weights", "x", "target")  # changing one of these drops its name
 _FIRST_STEPS = 12
 _LONGEST_WEIGHTS = 80_000  # characters: the largest network, in full precision
 _NUMBER = Number("", 0, limits.PAGE_NUMBER)
@@ -104,16 +105,24 @@ class _Weights(Text):
 
 
 class _StepperSettings(Settings):
+    def read_link(self, query: Mapping[str, str]) -> tuple[Values, list[str]]:
+        values, notices = super().read_link(query)
+        preset = PRESETS.get(values["preset"], values)
+        if any(values[name] != preset[name] for name in _OF_A_PRESET):
+            values["preset"] = "own"
+        return values, notices
+
     def changes_for(self, name: str, text: str) -> Values:
         """As well as whole boxes, it reads single entries such as "2,1,3=0.5" from the diagram."""
         entry, is_entry, number = text.rpartition("=")
+        value: Any
         if is_entry and name in ("weights", "x", "target"):
             value = self._with_entry(name, fields.read_counts(entry), _NUMBER.parse(number))
         else:
             value = self.fields[name].parse(text)
         if name == "weight" and value != self._nearest(value, self.at_rest["weights"]):
             raise InputError("must name a weight that this network has")
-        if name in ("shape", "weights", "x", "target") and value != self.at_rest[name]:
+        if name in _OF_A_PRESET and value != self.at_rest[name]:
             return self.edited(**{name: value})
         return {name: value}
 
@@ -252,7 +261,8 @@ def walk_of(values: Values) -> Walk:
     output = values["output_activation"].replace("same", values["activation"])
     reached = values["move"] // len(moves_of(_shape_of(values["weights"]))) + 1
     steps = min(max(values["steps"], reached), MOST_STEPS)
-    walk = Walk(**given | {"output_activation": output, "steps": steps})
+    given.update(output_activation=output, steps=steps)
+    walk = Walk(**given)
     # `core` refuses these too, but by their Python names, and the controls to mend are folded.
     mend = "under “More settings”."
     if output == "softmax" and len(walk.weights[-1]) < 2:

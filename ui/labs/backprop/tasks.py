@@ -8,7 +8,7 @@ import numpy as np
 
 import core
 from core.arrays import Array
-from core.backprop.training import RUNAWAY
+from core.backprop.descent import RUNAWAY
 from ui.compute.task import Private
 
 Rows = tuple[tuple[float, ...], ...]
