@@ -95,7 +95,7 @@ print(json.dumps({{call: cpu_seconds(lambda: eval(call)) for call in {list(CALLS
     return json.loads(subprocess.check_output([sys.executable, "-c", script], cwd=checkout))
 
 
-def cpu_seconds(work, repeats=3):
+def cpu_seconds(work, repeats=5):
     """The median leaves out a first call that compiles."""
     return statistics.median(timeit.repeat(work, timer=time.process_time, repeat=repeats, number=1))
 
