@@ -33,20 +33,22 @@ from .views import (
     points,
 )
 
+Pins = Sequence[tuple[str, Summary]]  # earlier results, each with its name
+
 ROW_LABELS = [name.capitalize() for name in moments.NAMES]
 CHOSEN = SERIES[4]  # a band of u, or the neuron that is read
+_PIN_STYLES = ((PINNED, "dot"), (SERIES[2], "dash"), (TEXT, "dashdot"))
+MOST_PINS = len(_PIN_STYLES)
 _HEIGHT = 270
 _U_BAR = 5  # bins of a summary
 _PARAMETERS = {"t_m": ("time", "t"), "g": ("gain", "g"), "theta_bar": ("mean threshold", "θ̄")}
 
 
-def u_histogram(
-    now: Summary, reach: float, pinned: Summary | None = None, height: int = _HEIGHT
-) -> Chart:
+def u_histogram(now: Summary, reach: float, pins: Pins = (), height: int = _HEIGHT) -> Chart:
     edges, below = u_bars(now)
     data = _histogram(edges, below, np.diff(now.law.u_cdf(edges)))
-    if pinned:
-        data.append(_outline(*u_bars(pinned)))
+    for name, pin, colour, dash in _styled(pins):
+        data.append(steps(*u_bars(pin), colour, name, dash=dash))
     layout = {"xaxis": axis("potential u", (-reach, reach)), "yaxis": _density(data, 3.3 / reach)}
     mark = line([-now.law.net.theta_bar] * 2, layout["yaxis"]["range"], MUTED, "−θ̄", dash="dot")
     label = {"mode": "lines+text", "text": ["", "−θ̄"], "textposition": "bottom right"}
@@ -58,26 +60,22 @@ def u_histogram(
     return Chart("potentials", title, data, layout, height, span=4, paired=True)
 
 
-def x_histogram(
-    now: Summary, pinned: Summary | None = None, height: int = _HEIGHT, top: float = 13
-) -> Chart:
+def x_histogram(now: Summary, pins: Pins = (), height: int = _HEIGHT, top: float = 13) -> Chart:
     data = _histogram(X_EDGES, now.x_below, bin_masses(now.law))
-    if pinned:
-        data.append(_outline(X_EDGES, pinned.x_below))
+    for name, pin, colour, dash in _styled(pins):
+        data.append(steps(X_EDGES, pin.x_below, colour, name, dash=dash))
     layout = {"xaxis": axis("activation x", (0, 1)), "yaxis": _density(data, top)}
     return Chart("activations", "Activations x", data, layout, height, span=4, paired=True)
 
 
-def transfer_function(
-    now: Summary, reach: float, pinned: Summary | None = None, height: int = _HEIGHT
-) -> Chart:
+def transfer_function(now: Summary, reach: float, pins: Pins = (), height: int = _HEIGHT) -> Chart:
     u = reach * np.linspace(-1, 1, 81, dtype=np.float32) ** 3  # closest together at the step
     data = [
         line(u, now.law.net.transfer(u), TEXT, "f_g"),
         line([-reach, 0, 0, reach], [0, 0, 1, 1], MUTED, "step, as g → ∞", dash="dot"),
     ]
-    if pinned:
-        data.append(line(u, pinned.law.net.transfer(u), PINNED, "pinned", dash="dot"))
+    for name, pin, colour, dash in _styled(pins):
+        data.append(line(u, pin.law.net.transfer(u), colour, name, dash=dash))
     layout = {
         "xaxis": axis("potential u", (-reach, reach)),
         "yaxis": axis("activation x", (-0.03, 1.03)),
@@ -85,7 +83,7 @@ def transfer_function(
     return Chart("transfer", "Transfer x = f_g(u)", data, layout, height, span=4)
 
 
-def moment_table(now: Summary, pinned: Summary | None = None) -> Table:
+def moment_table(now: Summary, pins: Pins = ()) -> Table:
     decimals = max(4, decimals_for(min(now.errors[now.errors > 0], default=0)) - 1)
 
     def measured(summary: Summary) -> list[Cell]:
@@ -95,10 +93,10 @@ def moment_table(now: Summary, pinned: Summary | None = None) -> Table:
 
     columns: dict[str, Sequence[Cell]] = {"Moment": ROW_LABELS, "Simulation": measured(now)}
     columns["Mean field"] = [Rounded(value, decimals) for value in now.law.values]
-    if pinned:
-        columns["Pinned"] = measured(pinned)
+    columns |= {name: measured(pin) for name, pin in pins}
     title, rows = "Moments of x, ± one standard error", list(zip(*columns.values(), strict=True))
-    return Table("moments", title, list(columns), rows, span=7, note=" ".join(_remarks(now)))
+    span, note = 7 if len(pins) < 2 else 12, " ".join(_remarks(now))
+    return Table("moments", title, list(columns), rows, span=span, note=note)
 
 
 def _remarks(now: Summary) -> list[str]:
@@ -117,7 +115,7 @@ def _remarks(now: Summary) -> list[str]:
     return remarks
 
 
-def kurtosis_scale(now: Summary, pinned: Summary | None = None, note: str = "") -> Markup:
+def kurtosis_scale(now: Summary, pins: Pins = (), note: str = "") -> Markup:
     def mark(kurtosis: float, colour: str, shape: str) -> str:
         place = f"translate({30 + 120 * (min(kurtosis, 3.5) - 1):.1f} 48)"
         return "" if math.isnan(kurtosis) else f'<g transform="{place}" fill="{colour}">{shape}</g>'
@@ -132,7 +130,7 @@ def kurtosis_scale(now: Summary, pinned: Summary | None = None, note: str = "") 
         parts.append(mark(value, MUTED, f'{tick}<text y="52">{name}</text>'))
     pointer = f'<path d="M0 -3 8 -19H-8Z"/><text y="-25" font-weight="700">{escape(label)}</text>'
     parts += [
-        mark(pinned.values[-1] if pinned else math.nan, PINNED, '<circle r="6"/>'),
+        *(mark(pin.values[-1], colour, '<circle r="6"/>') for _, pin, colour, _ in _styled(pins)),
         mark(now.law.values[-1], THEORY, '<path d="M0 3 7 17H-7Z"/>'),
         mark(ours, SIMULATION, pointer) or mark(2.25, MUTED, '<text y="-20">undefined</text>'),
     ]
@@ -210,8 +208,8 @@ def _histogram(edges: Array, below: Array, masses: Array) -> list[Spec]:
     return [bars, line(np.float32(centres), np.float32(density), THEORY, "mean field")]
 
 
-def _outline(edges: Array, below: Array) -> Spec:
-    return steps(edges, below, PINNED, "pinned", dash="dot")
+def _styled(pins: Pins) -> list[tuple[str, Summary, str, str]]:
+    return [(*pin, *style) for pin, style in zip(pins, _PIN_STYLES, strict=False)]
 
 
 def steps(edges: Array, below: Array, colour: str, name: str, **style: object) -> Spec:

@@ -1,41 +1,61 @@
-"""The thesis's figures and tables, a column at a time."""
+"""The thesis's figures and tables, beside ours."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import pandas as pd
 
-from ..recurrent.published import Recomputed
+from ..recurrent.published import PRINTED, Recomputed, implied_skewness
 from .ensemble import ROW_LABELS, sample_rows, u_histogram, x_histogram
 from .exports import Cell
-from .numbers import Measured, Rounded
-from .views import Table, View
-
-_TABLES = {"g": "Table 2.1", "theta_bar": "Table 2.2"}
+from .numbers import Measured, Rounded, fixed
+from .views import Chart, Table
 
 
-def column(found: Recomputed, parameter: str, *, stacked: bool = True) -> list[View]:
-    """The histograms and the table of one setting, in the figure where `parameter` varies."""
-    value = f"{found.place[parameter]:g}"
-    key, name = f"{parameter}-{value}", f"{parameter.replace('theta_bar', 'θ̄')} = {value}"
-    u = replace(u_histogram(found.summary, 3), key=f"potentials-{key}", title=f"u at {name}")
-    if found.comparison is None:
-        note = f"Standard deviation {found.sample.u.std():.2f}; the text says “about 0.7”."
-        return [replace(u, height=170, span=12, paired=False, note=note)]
-    x = replace(x_histogram(found.summary), key=f"activations-{key}", title=f"x at {name}")
-    height, span = (135, 12) if stacked else (170, 6)
-    rows: list[list[Cell]] = [
-        [label, Rounded(printed, 4), Measured(ours, error, 4), Rounded(distance, 1)]
-        for label, (printed, ours, error, distance) in zip(
-            ROW_LABELS, found.comparison.to_numpy(), strict=True
-        )
-    ]
-    columns = ["Moment", "Printed", "Ours", "Distance"]
-    table = Table(f"table-{key}", f"{_TABLES[parameter]}, {name}", columns, rows)
-    if (found.place["g"], found.place["theta_bar"]) == (4, 0):
-        note = "The skewness printed here is likely a misprint."
-        table = replace(table, marked=[ROW_LABELS.index("Skewness")], note=note)
-    return [*(replace(chart, height=height, span=span) for chart in (u, x)), table]
+def figure(
+    columns: Sequence[Recomputed], parameter: str, *, in_one_row: bool = False
+) -> list[Chart]:
+    """The histograms of the figure in which `parameter` varies: u above x, as in the thesis."""
+
+    def placed(chart: Chart, symbol: str, found: Recomputed) -> Chart:
+        key = f"{chart.key}-{parameter}-{found.place[parameter]:g}"
+        title = f"{symbol} at {name(parameter, found.place[parameter])}"
+        return replace(chart, key=key, title=title, height=115, paired=False)
+
+    above = [placed(u_histogram(each.summary, 3), "u", each) for each in columns]
+    if parameter == "t_m":
+        note = "Standard deviation {:.2f}; the text says “about 0.7”."
+        return [
+            replace(u, height=170, note=note.format(each.sample.u.std()))
+            for u, each in zip(above, columns, strict=True)
+        ]
+    below = [placed(x_histogram(each.summary), "x", each) for each in columns]
+    if in_one_row:
+        pairs = zip(above, below, strict=True)
+        return [replace(chart, height=150, span=2, paired=True) for pair in pairs for chart in pair]
+    return above + below
+
+
+def table(columns: Sequence[Recomputed], parameter: str, title: str) -> Table:
+    cells: dict[str, Sequence[Cell]] = {"Moment": ROW_LABELS}
+    for each in columns:
+        assert each.comparison is not None
+        printed, ours, errors, distances = each.comparison.to_numpy().T
+        at = name(parameter, each.place[parameter])
+        cells[f"Printed, {at}"] = [Rounded(value, 4) for value in printed]
+        cells[f"Ours, {at}"] = [Measured(*pair, 4) for pair in zip(ours, errors, strict=True)]
+        cells[f"Distance, {at}"] = [Rounded(distance, 1) for distance in distances]
+    note = (
+        "A likely misprint: the skewness 0.0245 printed for g = 4, θ̄ = 0 repeats the cell for "
+        "g = 2. That column's own M1, M2 and M3 give "
+        f"{fixed(implied_skewness(PRINTED[4, 0]), 3)}."
+    )
+    rows, marked = list(zip(*cells.values(), strict=True)), [ROW_LABELS.index("Skewness")]
+    return Table(f"table-{parameter}", title, list(cells), rows, marked, note=note)
+
+
+def name(parameter: str, value: float) -> str:
+    return f"{parameter.replace('theta_bar', 'θ̄')} = {value:g}"
 
 
 def table_samples(results: Iterable[Recomputed]) -> pd.DataFrame:

@@ -51,17 +51,18 @@ def test_the_link_to_the_dynamics_arrives_with_no_warning(t_m):
     assert DYNAMICS.read_link(shared_query(SETTINGS.read_link({"t_m": t_m})[0]))[1] == []
 
 
-@pytest.mark.parametrize("pinned", [{}, {"g": "6", "pooled": "false"}])
-def test_a_link_holds_the_pin(pinned):
-    values = SETTINGS.read_link({"g": "2"})[0] | {"pin": EXPERIMENT.read_link(pinned)[0]}
+@pytest.mark.parametrize("pins", [[{}], [{"g": "6", "pooled": "false"}, {}, {"theta_bar": "1e-9"}]])
+def test_a_link_holds_the_pins(pins):
+    pinned = tuple(EXPERIMENT.read_link(pin)[0] for pin in pins)
+    values = SETTINGS.read_link({"g": "2"})[0] | {"pin": pinned}
     assert SETTINGS.read_link(SETTINGS.write_link(values)) == (values, [])
 
 
-@pytest.mark.parametrize("text", ["g=-1", "gain=3", "yes", "pin=g%3D1"])
+@pytest.mark.parametrize("text", ["g=-1", "gain=3", "yes", "pin=g%3D1", "g=1;g=2;g=3;g=4"])
 def test_a_wrong_pin_is_left_out_with_a_notice(text):
     values, (notice,) = SETTINGS.read_link({"pin": text})
-    assert values["pin"] is None
-    assert "must hold settings of this page" in notice
+    assert values["pin"] == ()
+    assert ("at most 3 pins" if ";" in text else "must hold settings of this page") in notice
 
 
 def test_a_drag_redraws_without_a_blank_and_ends_on_the_released_value(visit):
@@ -172,15 +173,21 @@ def test_a_missing_error_is_explained_and_more_networks_are_offered(visit):
     assert "Try " not in lab.text()
 
 
-def test_a_pin_stays_for_comparison_and_survives_a_reload(visit):
+def test_three_pins_are_named_by_what_differs_and_survive_a_reload(visit):
     lab = visit("/ensemble")
-    before = lab.table("moments")["M2"][0]
-    lab.click("Pin for comparison").set("g", 1).page.reload()
-    now, _, pinned = lab.settle().table("moments")["M2"]
+    before, pin = lab.table("moments")["M2"][0], "Pin for comparison"
+    lab.click(pin).set("g", 1).click(pin).set("theta_bar", 0.2).click(pin).set("n_neurons", 20)
+    lab.page.reload()
+    now, _, pinned, *_ = lab.settle().table("moments")["M2"]
     assert pinned == before != now
-    assert "Pinned: Gain g = 4" in lab.text()
-    assert [trace["name"] for trace in lab.traces("activations")][-1] == "pinned"
-    assert lab.click("Unpin").page.url.endswith("/ensemble?g=1")
+    assert [trace["name"] for trace in lab.traces("activations")][2:] == [
+        "Pinned: g = 4, θ̄ = 0, N = 100",
+        "Pinned: θ̄ = 0, N = 100",
+        "Pinned: N = 100",
+    ]
+    assert lab.page.get_by_role("button", name=pin).is_disabled()
+    lab.click("Unpin θ̄ = 0").click("Unpin N = 100")
+    assert lab.page.url.endswith("&pin=g%3D4")
 
 
 def test_the_sweeps_catch_up_when_scrolled_to(visit):
@@ -202,12 +209,12 @@ def test_the_python_sample_and_the_downloads_give_the_numbers_on_screen(visit):
 
 def test_published_numbers_stand_beside_ours_and_link_to_the_lab(visit):
     lab = visit("/published")
-    printed, ours, distance = lab.table("table-theta_bar-0.2")["M1"]
+    printed, ours, distance = lab.table("table-theta_bar")["M1"][-3:]
     sample = lab.run_python_sample()["sample"]
     value, error = sample.moments().loc["M1"]
     assert (printed, ours) == ("0.3645", str(Measured(value, error, 4)))
     assert float(distance.replace("−", "-")) == round((0.3645 - value) / error / 2**0.5, 1)
     assert "give −0.008" in lab.text()
-    lab.page.get_by_role("link", name="Open these settings").nth(5).click()
+    lab.page.get_by_role("link", name="Open θ̄ = 0.2").click()
     lab.view("moments").wait_for()
     assert_shows(lab.settle(), sample)

@@ -20,7 +20,7 @@ from ui.kit.compute import compute, so_far
 from ui.kit.panels import main_panel, panel
 from ui.kit.player import Frame, player
 from ui.kit.widget import Event
-from ui.labs.ensemble.settings import EXPERIMENT, SETTINGS, experiment_of, shared_query
+from ui.labs.ensemble.settings import EXPERIMENT, SETTINGS, experiment_of, pin_name, shared_query
 from ui.labs.ensemble.tasks import sweeps_of
 from ui.site import layout, navigation
 
@@ -48,14 +48,14 @@ def lab() -> None:
             _offer_more_networks()
     with controls:
         if view == "laws":
-            _pin_button()
+            _pin_buttons()
         if not address.presenting():
             query = shared_query(SETTINGS.values)
             navigation.link("dynamics", "One network at these settings", query)
 
 
 def _draw() -> None:
-    experiment, pin = experiment_of(SETTINGS.values), SETTINGS["pin"]
+    experiment = experiment_of(SETTINGS.values)
     if SETTINGS["view"] == "experiment":
         return _play(Protocol(experiment.net, experiment.t_m, experiment.seed))
     answer = _simulate(experiment)
@@ -67,16 +67,20 @@ def _draw() -> None:
     if SETTINGS["view"] == "band":
         views = band_views(now, reach, SETTINGS["band_at"], SETTINGS["band_width"], height)
         return board("ensemble", *views, status=status, on_pick=_move_band)
-    pinned = _simulate(experiment_of(pin)).last if pin else None
+    pins = [
+        (f"Pinned: {pin_name(pin, SETTINGS.values)}", found)
+        for pin in SETTINGS["pin"]
+        if (found := _simulate(experiment_of(pin)).last)
+    ]
     read = "all of them read" if experiment.pooled else "one read in each"
     note = f"{now.networks:,} networks of {experiment.net.n_neurons:,} neurons, {read}."
     board(
         "ensemble",
-        plots.u_histogram(now, reach, pinned, height),
-        plots.transfer_function(now, reach, pinned, height),
-        plots.x_histogram(now, pinned, height),
-        plots.moment_table(now, pinned),
-        plots.kurtosis_scale(now, pinned, f"{note} Pinned: {_pin_name()}." if pin else note),
+        plots.u_histogram(now, reach, pins, height),
+        plots.transfer_function(now, reach, pins, height),
+        plots.x_histogram(now, pins, height),
+        plots.moment_table(now, pins),
+        plots.kurtosis_scale(now, pins, note),
         status=status,
     )
 
@@ -119,32 +123,19 @@ def _simulate(experiment: Experiment) -> Answer[Summary]:
     return compute(experiment)
 
 
-def _pin_name() -> str:
-    before, now = EXPERIMENT.as_query(SETTINGS["pin"]), EXPERIMENT.as_query(SETTINGS.values)
-    changed = [
-        f"{EXPERIMENT.fields[name].label} = {before[name]}"
-        for name in before
-        if before[name] != now[name]
-    ]
-    return ", ".join(changed) or "these same settings"
-
-
-def _pin_button() -> None:
+def _pin_buttons() -> None:
     if not address.offers(*SETTINGS.fields):
         return
-    shown, pinned = so_far(experiment_of(SETTINGS.values)), bool(SETTINGS["pin"])
+    pins, now = SETTINGS["pin"], {name: SETTINGS[name] for name in EXPERIMENT.fields}
+    is_free = so_far(experiment_of(now)).done and now not in pins and len(pins) < plots.MOST_PINS
+    add = partial(SETTINGS.update, pin=(*pins, now))
     st.button(
-        "Unpin" if pinned else "Pin for comparison",
-        key="pin",
-        icon=":material/keep:",
-        on_click=_toggle_pin,
-        disabled=not (pinned or shown.done),
+        "Pin for comparison", "pin", icon=":material/keep:", on_click=add, disabled=not is_free
     )
-
-
-def _toggle_pin() -> None:
-    now = {name: SETTINGS[name] for name in EXPERIMENT.fields}
-    SETTINGS.update(pin=None if SETTINGS["pin"] else now)
+    for index, pin in enumerate(pins):
+        drop = partial(SETTINGS.update, pin=pins[:index] + pins[index + 1 :])
+        label = f"Unpin {pin_name(pin, now)}"
+        st.button(label, f"unpin-{index}", type="tertiary", icon=":material/close:", on_click=drop)
 
 
 def _offer_more_networks() -> None:

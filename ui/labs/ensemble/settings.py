@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from core import RandomNetwork
 from core.limits import SEED, InputError, Range
+from core.plots.ensemble import MOST_PINS
 from core.recurrent import limits
 from core.recurrent.experiment import Experiment
 from core.recurrent.published import PRINTED_NETWORKS
@@ -28,6 +29,8 @@ NETWORK_FIELDS: dict[str, Field] = {
     "n_neurons": Slider("Neurons N", _DEFAULT.n_neurons, limits.PAGE_N_NEURONS, stops=_SIZES),
 }
 
+_SYMBOLS = {name: kind.label.split()[-1] for name, kind in NETWORK_FIELDS.items()}
+
 POOLED_NETWORKS = 300  # as precise as the published tables, or better
 
 EXPERIMENT = Settings(
@@ -45,17 +48,24 @@ EXPERIMENT = Settings(
 )
 
 
-def _read_pin(text: str) -> Values | None:
-    values, notices = EXPERIMENT.read_link(dict(parse_qsl(text)))
-    if notices or (text and "=" not in text):
-        raise InputError("it must hold settings of this page, as in pin=g%3D6")
-    return values if text else None
+def _read_pins(text: str) -> tuple[Values, ...]:
+    """Each pin is a query of its own, and semicolons separate them."""
+    pins = []
+    for query in filter(None, text.split(";")):
+        values, notices = EXPERIMENT.read_link(dict(parse_qsl(query)))
+        if notices or "=" not in query:
+            raise InputError("it must hold settings of this page, as in pin=g%3D6")
+        if values not in pins:
+            pins.append(values)
+    if len(pins) > MOST_PINS:
+        raise InputError(f"there can be at most {MOST_PINS} pins")
+    return tuple(pins)
 
 
-def _write_pin(values: Values | None) -> str:
+def _write_pins(pins: tuple[Values, ...]) -> str:
     """With the gain always, since the defaults alone would be an empty text."""
-    query = values and EXPERIMENT.as_query({"g": values["g"]}) | EXPERIMENT.write_link(values)
-    return urlencode(query or {})
+    queries = (EXPERIMENT.as_query({"g": pin["g"]}) | EXPERIMENT.write_link(pin) for pin in pins)
+    return ";".join(map(urlencode, queries))
 
 
 _VIEWS = {"laws": "The two laws", "experiment": "The experiment", "band": "From u to x"}
@@ -64,7 +74,7 @@ SETTINGS = Settings(
     "ensemble",
     view=Tabs("View", "laws", _VIEWS),
     **EXPERIMENT.fields,
-    pin=Text("Pin", None, _read_pin, _write_pin),
+    pin=Text("Pins", (), _read_pins, _write_pins),
     band_at=Slider("Band at u", 0.25, Range(-1000, 1000), 0.05, (-2, 2)),
     band_width=Slider("Band width", 0.4, Range(0, 2000), 0.05, (0.05, 2)),
     frame=Number("Frame of the experiment", 0, Range(0, 1000, whole=True)),
@@ -78,6 +88,13 @@ def network_of(values: Mapping[str, Any]) -> RandomNetwork:
 def experiment_of(values: Mapping[str, Any]) -> Experiment:
     run = (values[name] for name in ("t_m", "networks", "pooled", "seed"))
     return Experiment(network_of(values), *run)
+
+
+def pin_name(pin: Values, values: Values) -> str:
+    """What sets a pin apart from the current settings, such as "g = 4, N = 20"."""
+    before, now = EXPERIMENT.as_query(pin), EXPERIMENT.as_query(values)
+    differing = [f"{_SYMBOLS.get(n, n)} = {text}" for n, text in before.items() if text != now[n]]
+    return ", ".join(differing) or "same settings"
 
 
 def shared_query(values: Mapping[str, Any]) -> dict[str, str]:

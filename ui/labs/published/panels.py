@@ -6,13 +6,13 @@ from functools import partial
 import streamlit as st
 
 from core.plots import published as plots
-from core.plots.numbers import fixed
-from core.recurrent.published import PRINTED, Recomputed, implied_skewness
+from core.plots.views import View
+from core.recurrent.published import PRINTED, Recomputed
 from ui.compute.task import Answer
 from ui.kit import address
 from ui.kit.board import board
 from ui.kit.compute import compute
-from ui.kit.panels import main_panel, notice, panel
+from ui.kit.panels import main_panel, panel
 from ui.labs.published.settings import SETTINGS
 from ui.labs.published.tasks import Recompute
 from ui.site import layout, navigation
@@ -25,7 +25,7 @@ def recomputed() -> None:
         st.header("Figure 2.3 and Table 2.1: the gain hollows out the activations", anchor=False)
         with st.container(width=190):
             SETTINGS.controls("seed")
-    _figure(answer, "g", (2, 4, 6))
+    _figure(answer, "g", (2, 4, 6), "Figure 2.3", "Table 2.1")
     st.caption(
         "Distance is (printed − ours) in standard errors of that difference. Both read one neuron "
         "in each of 10,000 networks, so one distance in twenty should pass ±2 by chance. Rows and "
@@ -34,31 +34,31 @@ def recomputed() -> None:
         "and t<sub>m</sub> = 20.",
         unsafe_allow_html=True,
     )
-    notice(
-        "A likely misprint: the skewness 0.0245 printed for g = 4, θ̄ = 0 repeats the cell for "
-        "g = 2. That column's own M1, M2 and M3 give "
-        f"{fixed(implied_skewness(PRINTED[4, 0]), 3)}.",
-        "info",
-    )
     st.header("Figure 2.4 and Table 2.2: the threshold tilts them", anchor=False)
-    _figure(answer, "theta_bar", (0, 0.1, 0.2))
+    _figure(answer, "theta_bar", (0, 0.1, 0.2), "Figure 2.4", "Table 2.2")
     st.header("Figure 2.2: the law settles in two steps", anchor=False)
-    _figure(answer, "t_m", (1, 2, 100))
+    _figure(answer, "t_m", (1, 2, 100), "Figure 2.2")
     if answer.done and not address.presenting():
         rows = partial(plots.table_samples, answer.items)
         layout.download_csv("Download the tables' samples as CSV", "samples.csv", rows)
 
 
-def _figure(answer: Answer[Recomputed], parameter: str, values: Sequence[float]) -> None:
-    for value, column in zip(values, st.columns(3, gap="medium"), strict=True):
-        place = {"g": 4, "theta_bar": 0, "t_m": 20} | {parameter: value}
-        found = next((each for each in answer.items if each.place == place), None)
-        # In large type, two charts and their table fit the screen only side by side.
-        views = plots.column(found, parameter, stacked=not address.presenting()) if found else []
+def _figure(
+    answer: Answer[Recomputed], parameter: str, values: Sequence[float], name: str, table: str = ""
+) -> None:
+    places = [{"g": 4, "theta_bar": 0, "t_m": 20} | {parameter: value} for value in values]
+    found = [each for place in places for each in answer.items if each.place == place]
+    views: list[View] = []
+    if len(found) == len(places):
+        # In large type, the charts and their table fit the screen only with the charts in one row.
+        views += plots.figure(found, parameter, in_one_row=address.presenting())
+        views += [plots.table(found, parameter, table)] if table else []
+    board(parameter, *views, status="" if views else "Simulating…", whole=f"{name}, recomputed")
+    for place, column in zip(places, st.columns(3, gap="medium"), strict=True):
         with column:
-            board(f"{parameter}-{value}", *views, status="" if found else "Simulating…")
             query = place | {"pooled": "false", "seed": SETTINGS["seed"]}
-            navigation.link("ensemble", "Open these settings", query)
+            label = f"Open {plots.name(parameter, place[parameter])} in the lab"
+            navigation.link("ensemble", label, query)
 
 
 @panel
