@@ -1,6 +1,7 @@
 """The two backpropagation pages in Chromium, against a real server."""
 
 import statistics
+import time
 
 from benchmarks.report import heading, report
 from tests import harness
@@ -21,7 +22,12 @@ _UNTIL_PAINTED = """async ([act, isAwaited]) => {
 _RATE = """const box = document.querySelector('[data-name=rate] input.number');
   box.value = %s; box.dispatchEvent(new Event('change'));"""
 _ARROW = "document.body.dispatchEvent(new KeyboardEvent('keydown', {key: '%s', bubbles: true}))"
-_POSITION = "Number(document.querySelector('.player').dataset.position)"
+_CAPTION = "document.querySelector('.player .caption').textContent"
+_PLAY = "document.querySelector('.player .primary').click()"
+_COUNT_PICTURES = """() => {
+  window.pictures = 0;
+  document.querySelector('[data-view=fit]').addEventListener('redrawn', () => pictures++);
+}"""
 _PLAY_TO_THE_END = """() => new Promise(resolve => {
   const began = performance.now();
   let frames = 0;
@@ -35,18 +41,30 @@ _PLAY_TO_THE_END = """() => new Promise(resolve => {
 
 
 def training(visitor, name, link):
-    """Each new rate is a run that no cache holds: it is computed and sent while it plays."""
+    """Each new rate is a run that no cache holds."""
     page, runs = visitor.open(link).page, []
     page.wait_for_selector(".player:not([data-playing])")
     for rate in (0.021, 0.022, 0.023):
         visitor.settle()
-        wait = page.evaluate(_UNTIL_PAINTED, [_RATE % rate, f"{_POSITION} < 50"])
+        wait = page.evaluate(_UNTIL_PAINTED, [_RATE % rate, f"{_CAPTION} === 'Epoch 1,000'"])
+        page.evaluate(_UNTIL_PAINTED, [_PLAY, f"{_CAPTION} !== 'Epoch 1,000'"])
         frames, seconds = page.evaluate(_PLAY_TO_THE_END)
         runs.append((wait, 1000 / seconds, frames / seconds))
     wait, epochs, frames = map(statistics.median, zip(*runs, strict=True))
-    report(f"{name}: first frame after a change", wait, "ms", at_most=500)
+    report(f"{name}: epoch 1,000 after a change", wait, "ms")
     report(f"{name}: epochs a second", epochs, "", at_least=120)
     report(f"{name}: frames a second", frames, "", at_least=15)
+
+
+def drags(visitor, name, link):
+    for control in ("rate", "noise"):
+        page = visitor.open(link).page
+        page.evaluate(_COUNT_PICTURES)
+        began = time.perf_counter()
+        visitor.drag(visitor.field(control).locator("[type=range]"), 0, 1, 1.5, release=False)
+        rate = page.evaluate("pictures") / (time.perf_counter() - began)
+        page.mouse.up()
+        report(f"{name}: dragging the {control}", rate, "/s", at_least=8)
 
 
 def stepper(visitor, name, link):
@@ -69,6 +87,8 @@ def main():
         training(visitor, "Training 2-4-2-1", "/training")
         training(visitor, "Training 2-8-8-8-1, spiral", "/training?dataset=spiral")
         training(visitor, "Training six layers of 16", "/training?hidden=16,16,16,16,16,16")
+        drags(visitor, "Training 2-4-2-1", "/training?epoch=1000")
+        drags(visitor, "Training 2-8-8-8-1, spiral", "/training?dataset=spiral&epoch=1000")
         stepper(visitor, "Stepper 2-2-1", "/backprop")
         stepper(visitor, "Stepper six layers of 16", "/backprop?shape=2-16-16-16-16-16-16-1")
 

@@ -84,6 +84,19 @@ def mean_error(net: Network, inputs: Array, targets: Array) -> float:
     return sweep(net, Work.on(net, inputs, targets), np.arange(len(inputs)), True, False)
 
 
+class Measures(NamedTuple):
+    error: float
+    outputs: Array
+    gradient: Array
+
+
+def measure(net: Network, inputs: Array, targets: Array) -> Measures:
+    """The mean of E, the outputs and the mean of ∂E/∂w, from one pass."""
+    work = Work.on(net, inputs, targets)._replace(outputs=np.empty(targets.shape))
+    mean = sweep(net, work, np.arange(len(inputs)), True, True)
+    return Measures(mean, work.outputs, work.gradient / len(inputs))
+
+
 class Trace:
     """Every value of the passes. A list has an array per layer, with a row per example."""
 
@@ -99,6 +112,11 @@ class Trace:
     def states(self) -> list[Array]:
         """y, from layer 0. The other lists start at layer 1."""
         return self._by_layer(self._y)
+
+    @property
+    def cells(self) -> Array:
+        """y in one array, with a row per cell and a column per example."""
+        return np.concatenate([self._y[L, :cells] for L, cells in enumerate(self._net.shape)])
 
     @property
     def sums(self) -> list[Array]:

@@ -107,7 +107,9 @@ class Problem:
         if not len(inputs):
             return None
         inputs, targets = checked_examples(mlp, inputs, targets, "squared")
-        outputs = mlp.predict(inputs)
+        return self.score_of(mlp.predict(inputs), targets)
+
+    def score_of(self, outputs: Array, targets: Array) -> float | None:
         if self.data.classes:
             return float(np.mean(likeliest_class(outputs) == likeliest_class(targets)))
         if not np.ptp(targets):

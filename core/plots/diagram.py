@@ -44,6 +44,13 @@ def text(content: str, down: float = 0, style: str = "", across: float = 0) -> s
     return f'<text {place} class="{style}">{escape(content)}</text>'
 
 
+def signed_widths(weights: Array, edges: int) -> Array:
+    """The widths of some weights in a diagram of so many `edges`, in seven steps on each side."""
+    unit = 0.35 if edges > MOST_SEPARATE_EDGES else 0.8
+    steps = np.ceil(7 * np.tanh(abs(weights) / 3)).clip(1)
+    return np.asarray(np.where(weights < 0, -unit, unit) * steps)
+
+
 class Diagram:
     """Each layer but the last ends with a constant cell, whose weights are the thresholds.
 
@@ -69,13 +76,13 @@ class Diagram:
             [(layer, i, j) for i in range(shape[layer + 1]) for j in range(shape[layer] + 1)]
             for layer in range(len(shape) - 1)
         ]
-        self._segments = {
+        self.segments = {
             (layer, i, j): f"M{self.xs[layer]} {self.ys[layer][j]}"
             f"L{self.xs[layer + 1]} {self.ys[layer + 1][i]}"
             for places in self.places
             for layer, i, j in places
         }
-        self.all_places = list(self._segments)
+        self.all_places = list(self.segments)
         self.is_dense = len(self.all_places) > MOST_SEPARATE_EDGES
 
     def group(self, x: float, y: float, content: str, attributes: str = "") -> str:
@@ -93,22 +100,18 @@ class Diagram:
 
     def strokes(self, weights: Sequence[Array], places: Sequence[Place]) -> str:
         """Edges coloured by sign and as wide as the weight is large; thresholds are dashed."""
-        widths = [
-            (np.ceil(7 * np.tanh(abs(w) / 3)).clip(1) * np.where(w < 0, -1, 1)) for w in weights
-        ]
-        signed = [layer.tolist() for layer in widths]
+        signed = [signed_widths(layer, len(places)).tolist() for layer in weights]
         paths = defaultdict(list)
         for place in places:
             layer, cell, source = place
             paths[signed[layer][cell][source], source == self.shape[layer]].append(
-                self._segments[place]
+                self.segments[place]
             )
-        unit = 0.35 if len(places) > MOST_SEPARATE_EDGES else 0.8
         return "".join(
             self._path(
                 "".join(segments),
                 f'class="{"negative" if width < 0 else "positive"}{" dashed" * is_threshold}" '
-                f'stroke-width="{unit * abs(width):.2f}"',
+                f'stroke-width="{abs(width):.2f}"',
             )
             for (width, is_threshold), segments in paths.items()
         )
@@ -117,7 +120,7 @@ class Diagram:
         """An unseen, wider edge for the pointer."""
         value = significant(weights[place[0]][place[1:]])
         tip = f'data-tip="{weight_name(place, self.shape)}: {value}"'
-        return self._path(self._segments[place], f'class="handle" {tip} {attributes}')
+        return self._path(self.segments[place], f'class="handle" {tip} {attributes}')
 
     def svg(
         self, label: str, edges: str, cells: str, resizable: Mapping[int, Range] | None = None

@@ -83,11 +83,13 @@ class Markup(View):
     """HTML, SVG or MathML, in which any user's text must be escaped.
 
     Activating an element that has a `data-pick` attribute reports it to the board's `on_pick`.
-    With `is_figure`, the first `<svg>` can be downloaded.
+    With `is_figure`, the first `<svg>` can be downloaded. `values` are for a lab's own script,
+    which finds them on the target of each "markup-shown" event.
     """
 
     markup: str
     is_figure: bool = False
+    values: Spec | None = None
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,7 @@ class Patch:
     """What one frame of a player changes in a chart.
 
     `traces` gives new attributes by trace index, `upto` shows only a trace's first points, and
-    `layout` replaces whole top-level entries.
+    `layout` replaces whole top-level entries. `values` replaces those of a `Markup`.
     """
 
     traces: Mapping[int, Spec] = field(default_factory=dict)
@@ -103,6 +105,7 @@ class Patch:
     layout: Spec = field(default_factory=dict)
     title: str | None = None
     note: str | None = None
+    values: Spec | None = None
 
     def describe(self) -> Spec:
         return {"kind": "Patch"} | vars(self)

@@ -1,4 +1,4 @@
-"""/backprop and /training, in a browser."""
+"""/training, in a browser."""
 
 import io
 import re
@@ -13,7 +13,6 @@ from tests.backprop.steps import (
     PAUSED,
     TALL,
     caption,
-    rows_of,
     scrub,
     take,
     value_of,
@@ -40,18 +39,34 @@ def test_training_plays_steps_scrubs_and_goes_further(visit):
     visitor.page.evaluate(
         "shown = [], addEventListener('frame-shown', (e) => shown.push(+e.target.dataset.position))"
     )
-    wait_for_caption(visitor.click("Train further"), "Epoch 120")
+    visitor.page.get_by_role("button", name="Train further").dblclick(delay=60)
+    assert wait_for_caption(visitor, "Epoch 120").page.url.endswith("epochs=120&epoch=120")
     assert min(visitor.page.evaluate("shown")) >= last
     assert_training_is_reproduced(visitor)
     assert scrub(visitor, 20).table("results") == at_60
 
-    same_link = scrub(visit(visitor.page.url.removeprefix(visitor.url), height=TALL, **PAUSED), 20)
+    same_link = visit(visitor.page.url.removeprefix(visitor.url), height=TALL)
+    assert caption(same_link) == "Epoch 60"
     assert same_link.table("results") == at_60
 
 
 def test_buttons_reshape_the_network_down_to_no_hidden_layer(visit):
     visitor = visit("/training?epochs=5", **PAUSED)
-    assert value_of(visitor.click("+ unit").click("+ layer"), "hidden") == "5,3,3"
+    tile = visitor.page.get_by_label("Layer 1, cell 4", exact=True)
+    weights = tile.get_attribute("data-tip")
+    assert value_of(visitor.click("Add a cell to layer 1").click("+ layer"), "hidden") == "5,2,2"
+    assert tile.get_attribute("data-tip") == weights
+    tile.click()
+    enlarged = visitor.settle().page.locator(".enlarged")
+    assert enlarged.inner_text().startswith("Layer 1, cell 4: y from")
+    assert enlarged.locator("img").evaluate("image => image.naturalWidth") == 64
+    first = enlarged.locator("img").get_attribute("src")
+    scrub(visitor, 5)
+    assert enlarged.locator("img").get_attribute("src") != first
+    enlarged.click()
+    assert visitor.settle().page.locator(".enlarged").count() == 0
+    visitor.click("As in the notes")
+    assert re.search("activation=logistic.*batch_size=1.*loss=squared", visitor.page.url)
     visitor.click("− layer").click("− layer").click("− layer").page.reload()
     assert [trace["name"] for trace in visitor.settle().traces("gradients")] == ["Output"]
 
@@ -62,6 +77,21 @@ def test_the_picture_follows_a_change_of_data(visit):
         wait_for_caption(visitor.set("dataset", dataset), "Epoch 10")
         assert visitor.traces("fit")[0]["type"] == kind
         assert ("Accuracy" if dataset == "iris" else "R²") in visitor.view("fit").inner_text()
+
+
+def test_the_picture_follows_a_drag_on_still_axes_and_keeps_its_epoch(visit):
+    visitor = visit("/training?epoch=200")
+    axes = "plot => String([plot.layout.xaxis.range, plot.layout.yaxis.range])"
+    for name in ("rate", "noise"):
+        plot = visitor.view("fit").locator(".plot")
+        before, surface = plot.evaluate(axes), visitor.traces("fit")[0]["z"]
+        visitor.drag(visitor.field(name).locator("[type=range]"), 0.3, 0.6, 0.2, release=False)
+        visitor.page.get_by_text("At epoch 200").first.wait_for()
+        while visitor.traces("fit")[0]["z"] == surface:
+            visitor.page.wait_for_timeout(20)
+        assert plot.evaluate(axes) == before
+        visitor.page.mouse.up()
+        assert caption(visitor.settle()) == "Epoch 200"
 
 
 def test_a_display_toggle_neither_advances_nor_resets_training(visit):
@@ -132,19 +162,34 @@ def test_a_saved_network_loads_back_and_a_bad_file_changes_nothing(visit, tmp_pa
     assert fixed(curves.test_r2.iloc[-1], 4) == first.table("results")["Test"][1]
     assert b"data:image/png" in take(first, "SVG", "units")
 
-    visitor = scrub(visit(link, height=TALL, **PAUSED), 3)
+    visitor = scrub(visit("/training?epochs=30", height=TALL, **PAUSED), 3)
     foreign = core.network_to_json(core.MLP.random((3, 1))).encode()
     for content, reason in [(saved[:-30], "damaged"), (foreign, "not those of this data set")]:
         upload(visitor, "network.json", content, "training-network")
         assert reason in visitor.text()
-        assert (caption(visitor), value_of(visitor, "hidden")) == ("Epoch 3", "8,4")
+        assert (caption(visitor), value_of(visitor, "hidden")) == ("Epoch 3", "4,2")
     upload(visitor, "network.json", saved, "training-network")
     assert (caption(visitor), value_of(visitor, "hidden")) == ("Epoch 0", "5")
     assert take(visitor, "data and predictions") == predictions
     monkeypatch.chdir(tmp_path)
     (tmp_path / "network.json").write_bytes(saved)
     assert_training_is_reproduced(scrub(visitor, 5))
-    assert "Forget" not in visitor.set("hidden", "3").text()
+    assert "starts from the loaded network. A 4–5–1 perceptron" in visitor.text()
+    assert "set aside" in visitor.set("hidden", "3").text()
+    assert value_of(visitor.click("Go back to the loaded network"), "hidden") == "5"
+    visitor.page.emulate_media(reduced_motion="no-preference")
+    wait_for_caption(visitor.click("Train further"), "Epoch 60").page.reload()
+    assert "links and reloads cannot keep" in visitor.settle().text()
+
+
+def test_a_network_saved_on_the_stepper_scores_the_same_back_here(visit):
+    visitor = visit("/training?dataset=iris&epochs=200&epoch=200", height=TALL)
+    accuracy = [row[1] for row in visitor.table("results").values()]
+    visitor.click("Inspect the next step").field("weights").wait_for(state="attached")
+    saved = take(visitor.set("rate", 0), "Save the network")
+    upload(visitor.open("/training?play=false"), "network.json", saved, "training-network")
+    assert [row[1] for row in visitor.table("results").values()] == accuracy
+    assert float(accuracy[1]) > 0.9
 
 
 def test_an_own_table_is_trained_on(visit, tmp_path, monkeypatch):
@@ -166,7 +211,7 @@ def test_an_own_table_is_trained_on(visit, tmp_path, monkeypatch):
         network.predict(table.iloc[:, :3])[:, 0], rows.prediction, rtol=1e-12
     )
 
-    visitor.click("Inspect the next step").field("x").wait_for()
+    visitor.click("Inspect the next step").field("x").wait_for(state="attached")
     assert value_of(visitor.set("rate", 0.3), "shape") == "3-8-1"
     assert not re.search(r"[?&](x|target|weights)=", visitor.page.url)
     assert "rate=0.3" in visitor.page.url
@@ -188,11 +233,6 @@ def test_the_page_fits_a_projector_and_a_phone(visit, link, last_view):
     assert main.evaluate("main => main.scrollWidth <= main.clientWidth")
 
 
-def test_large_type_leaves_no_button_or_formula_astray(visit):
-    page = visit("/training?present=1&epochs=5").page
-    assert rows_of(page.locator(".st-key-backprop-actions-resize button")) == [4]
-
-
 def test_the_example_of_divergence_can_be_watched(visit):
     visitor = visit("/training?epochs=5", height=TALL, **PAUSED).click("Divergence", "link")
     errors = scrub(visitor, 1000).traces("learning")[0]["y"]
@@ -202,10 +242,11 @@ def test_the_example_of_divergence_can_be_watched(visit):
 
 
 def test_each_inspection_starts_at_its_first_step_and_back_returns_to_the_run(visit):
-    visitor = visit("/training?activation=relu&epochs=5", **PAUSED)
+    visitor = scrub(visit("/training?activation=relu&epochs=5", **PAUSED), 3)
     for _ in range(2):
-        visitor.click("Inspect the next step").field("x").wait_for()
+        visitor.click("Inspect the next step").field("x").wait_for(state="attached")
         assert caption(visitor.settle()).startswith("Step 1 ")
         visitor.click("Next example").click("Next example").page.go_back()
         visitor.field("dataset").wait_for()
-        assert visitor.settle().page.url.endswith("/training?activation=relu&epochs=5")
+        assert visitor.settle().page.url.endswith("/training?activation=relu&epochs=5&epoch=3")
+        assert caption(visitor) == "Epoch 3"

@@ -3,8 +3,6 @@
 import numpy as np
 
 import core
-from ui.backprop.training.settings import SETTINGS as TRAINING
-from ui.backprop.training.setup import Setup
 from ui.labs.backprop.settings import SETTINGS as BACKPROP
 from ui.labs.bic import settings as bic
 from ui.labs.bic.settings import SETTINGS as BIC
@@ -13,6 +11,8 @@ from ui.labs.dynamics.settings import SETTINGS as DYNAMICS
 from ui.labs.ensemble.settings import SETTINGS as ENSEMBLE
 from ui.labs.ensemble.settings import experiment_of, network_of
 from ui.labs.identifiability.settings import SETTINGS as IDENTIFIABILITY
+from ui.labs.training.loading import training_of
+from ui.labs.training.settings import SETTINGS as TRAINING
 
 SETTINGS = {s.page: s for s in (ENSEMBLE, DYNAMICS, BACKPROP, TRAINING, BIC, IDENTIFIABILITY)}
 
@@ -43,7 +43,7 @@ def error_after(values):
 
 
 def accuracy(values):
-    setup = Setup.of(values)
+    setup = training_of(values)
     problem = setup.problem()
     mlp, rule = setup.first_network(problem), setup.rule(has_classes=True)
     run = core.train(mlp, *problem.train, epochs=values["epochs"], **rule)

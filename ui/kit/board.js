@@ -52,8 +52,14 @@ class Markup {
     };
   }
 
-  show({ markup }) {
-    if (markup === this.markup) return;
+  show({ markup, values }, patch) {
+    if (markup !== this.markup) this.write(markup);
+    this.body.values = patch?.values ?? values;
+    // A new card is not in the page yet.
+    if (values) queueMicrotask(() => this.body.dispatchEvent(new Event("markup-shown", { bubbles: true })));
+  }
+
+  write(markup) {
     const { pick, seek } = this.body.contains(document.activeElement) ? document.activeElement.dataset : {};
     const focused = pick ? `[data-pick="${CSS.escape(pick)}"]` : seek && `[data-seek="${CSS.escape(seek)}"]`;
     this.body.innerHTML = this.markup = markup;

@@ -22,7 +22,7 @@ class OwnTable:
     examples: pd.DataFrame
     key: str  # changes whenever `examples` does, and tells nothing of its content
     code: str  # lines of Python that define `examples`
-    table: pd.DataFrame | None = None  # the whole of it, as it was read
+    table: pd.DataFrame  # the whole of it, as it was read
 
     @cached_property
     def private(self) -> "Private[OwnTable]":

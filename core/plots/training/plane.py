@@ -2,32 +2,30 @@
 
 import numpy as np
 
-import core
-from core.arrays import Array
+from ...arrays import Array
+from ...backprop import Problem
+
+Limits = list[tuple[float, float]]
 
 _ROWS_FOR_COMPONENTS = 5000
 
 
-def evenly(rows: Array, most: int) -> Array:
-    """At most `most` of the rows, taken from end to end."""
-    return rows[:: max(-(-len(rows) // most), 1)]
-
-
 class Plane:
-    """`places` holds every example's coordinates, and `limits` the two ends of each axis."""
+    """`limits` holds the two ends of each axis. By default they take in every example."""
 
-    def __init__(self, problem: core.Problem) -> None:
-        self._problem, x = problem, problem.data.x
-        self.titles, self.places = problem.data.input_names, x
-        self.is_projected = x.shape[1] > 2
+    def __init__(self, problem: Problem, limits: Limits | None = None) -> None:
+        self._preparation, x = problem.preparation, problem.data.x
+        self.titles, self.is_projected = problem.data.input_names, x.shape[1] > 2
         if self.is_projected:
             self._centre, self._scale = problem.centre[: x.shape[1]], problem.scale[: x.shape[1]]
-            standard = (x - self._centre) / self._scale
-            spread = np.cov(evenly(standard, _ROWS_FOR_COMPONENTS), rowvar=False)
+            standard = (evenly(x, _ROWS_FOR_COMPONENTS) - self._centre) / self._scale
+            spread = np.cov(standard, rowvar=False)
             self._directions = np.linalg.eigh(spread).eigenvectors[:, [-1, -2]]
             self.titles = ("First principal component", "Second principal component")
-            self.places = standard @ self._directions
-        self.limits = [padded_range(column) for column in self.places.T]
+        self.limits = limits or [padded_range(column) for column in self.places(x).T]
+
+    def places(self, x: Array) -> Array:
+        return (x - self._centre) / self._scale @ self._directions if self.is_projected else x
 
     def grid(self, size: int) -> Array:
         """The network's inputs at `size` even places along each axis, the bottom row first."""
@@ -35,7 +33,12 @@ class Plane:
         x = np.column_stack([axis.ravel() for axis in axes])
         if self.is_projected:
             x = self._centre + self._scale * (x @ self._directions.T)
-        return self._problem.encode(x)
+        return self._preparation.encode(x)
+
+
+def evenly(rows: Array, most: int) -> Array:
+    """At most `most` of the rows, taken from end to end."""
+    return rows[:: max(-(-len(rows) // most), 1)]
 
 
 def padded_range(values: Array, share: float = 0.06) -> tuple[float, float]:

@@ -1,12 +1,9 @@
 """The main picture: a decision surface, a fitted curve, or predictions against observations."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-import core
-from core.arrays import Array
-from core.plots.views import (
+from ...arrays import Array
+from ..views import (
     BACKGROUND,
     MUTED,
     NEGATIVE,
@@ -20,95 +17,33 @@ from core.plots.views import (
     plain,
     points,
 )
-from ui.backprop.training.plane import Plane, evenly, padded_range
+from .curves import score_title
+from .scene import Scene, Snapshot
 
-_MOST_POINTS = 500  # of each set
 _SHADES = 20  # of each class, when there are more than two
 _SYMBOLS = ("circle", "square", "triangle-up")
 _DIVERGING = [[0, NEGATIVE], [0.5, BACKGROUND], [1, POSITIVE]]
 
 
-@dataclass(frozen=True)
-class Scene:
-    """What holds still during a run. `train` and `test` have the columns across, up and target."""
+def fit_traces(scene: Scene, now: Snapshot) -> dict[int, Spec]:
+    """What changes in the chart's traces from one frame to the next."""
 
-    kind: str  # "classes", "surface", "curve" or "agreement"
-    titles: list[str]
-    limits: list[tuple[float, float]]
-    size: int
-    train: Array
-    test: Array
-    classes: tuple[str, ...]
-    target_name: str
-    target_limits: tuple[float, float]
-    note: str
+    def image(values: Array) -> Array:
+        rows = values.reshape(-1, scene.size)
+        return rows if len(rows) > 1 else np.tile(rows, (2, 1))
 
-    @property
-    def has_a_row_per_class(self) -> bool:
-        """With one input, the vertical axis only sets the classes apart."""
-        return bool(self.classes) and self.titles[1] == self.target_name
-
-
-class Fit:
-    """Computes the `scene`, and for each frame what changes in its chart's traces."""
-
-    def __init__(self, problem: core.Problem, plane: Plane) -> None:
-        self.problem, data = problem, problem.data
-        kind = "classes" if data.classes else {1: "curve", 2: "surface"}.get(data.x.shape[1], "")
-        size = {"classes": 64, "surface": 40}.get(kind, 160)
-        titles, limits, places = list(plane.titles), list(plane.limits), plane.places
-        self._shown = [
-            evenly(np.flatnonzero(problem.is_test == wanted), _MOST_POINTS) for wanted in (0, 1)
-        ]
-        notes = ["A sample of the points is drawn."] * (sum(map(len, self._shown)) < len(data.y))
-        if not kind:
-            titles = [f"Observed {data.target_name}", "Predicted"]
-            limits, places = [padded_range(data.y, 0.2)] * 2, np.column_stack([data.y, data.y])
-            self._inputs = problem.encode(data.x[np.concatenate(self._shown)])
-        else:
-            self._inputs = plane.grid(size)
-            notes += ["The points are projected on this slice."] * plane.is_projected
-        if len(titles) == 1:
-            titles, limits = [*titles, data.target_name], [*limits, padded_range(data.y)]
-            places = np.column_stack([places, data.y])
-        train, test = (np.column_stack([places[rows], data.y[rows]]) for rows in self._shown)
-        self.scene = Scene(
-            kind or "agreement",
-            titles,
-            limits,
-            size,
-            train,
-            test,
-            data.classes,
-            data.target_name,
-            padded_range(data.y),
-            " ".join(notes),
-        )
-
-    def traces(self, mlp: core.MLP) -> dict[int, Spec]:
-        scene, problem, outputs = self.scene, self.problem, mlp.predict(self._inputs)
-
-        def image(values: Array, dtype: type = np.uint8) -> Array:
-            rows: Array = values.reshape(-1, scene.size).astype(dtype)
-            return rows if len(rows) > 1 else np.tile(rows, (2, 1))
-
-        if len(scene.classes) == 2:
-            return {0: {"z": image(np.rint(100 * outputs))}}
-        if scene.classes:
-            best, chance = outputs.max(axis=1), 1 / len(scene.classes)
-            shade = np.rint((_SHADES - 1) * (best - chance) / (1 - chance))
-            z = image(_SHADES * outputs.argmax(axis=1) + shade)
-            return {0: {"z": z, "customdata": image(np.rint(100 * best))}}
-        y = (problem.target_centre + problem.target_scale * outputs)[:, 0]
-        if scene.kind == "surface":
-            return {0: {"z": image(y, np.float64)}}
-        if scene.kind == "curve":
-            return {2: {"y": y}}
+    if len(scene.classes) > 2:
+        best, chance = now.outputs.max(axis=1), 100 / len(scene.classes)
+        shade = np.rint((_SHADES - 1) * (best - chance).clip(0) / (100 - chance))
+        z = (_SHADES * now.outputs.argmax(axis=1) + shade).astype(np.uint8)
+        return {0: {"z": image(z), "customdata": image(best)}}
+    y = now.outputs[:, 0]
+    if scene.kind == "agreement":
         return {0: {"y": y[: len(scene.train)]}, 1: {"y": y[len(scene.train) :]}}
+    return {2: {"y": y}} if scene.kind == "curve" else {0: {"z": image(y)}}
 
 
-def fit_chart(scene: Scene, show_test: bool, sharp: bool, height: int) -> Chart:
-    """The chart that `Fit.traces` patches."""
+def fit_chart(scene: Scene, now: Snapshot, show_test: bool, sharp: bool, height: int) -> Chart:
     across, up = (np.array(ends) for ends in scene.limits)
     sets = [(scene.train, "Train", BACKGROUND), (scene.test, "Test", TEXT)]
     if scene.kind == "classes":
@@ -144,7 +79,11 @@ def fit_chart(scene: Scene, show_test: bool, sharp: bool, height: int) -> Chart:
         layout["yaxis"] |= {"showticklabels": False, "ticks": ""}
     has_legend = scene.kind in ("curve", "agreement")
     note = scene.note + " Test points have a heavy outline." * (show_test and not has_legend)
-    return Chart("fit", "", data, layout, height=height, span=5, note=note.strip())
+    for index, changes in fit_traces(scene, now).items():
+        data[index] |= changes
+    return Chart(
+        "fit", score_title(scene, now), data, layout, height=height, span=5, note=note.strip()
+    )
 
 
 def _class_name(scene: Scene, label: str) -> str:
@@ -169,7 +108,6 @@ def _heatmap(scene: Scene) -> Spec:
         place |= {"y0": bottom, "dy": top - bottom}
     return place | {
         "type": "heatmap",
-        "z": [],
         "zsmooth": "fast",
         "opacity": 0.55,
         "showscale": False,

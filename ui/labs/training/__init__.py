@@ -1,0 +1,1 @@
+"""/training: a whole run, computed ahead and played in the browser."""
