@@ -14,7 +14,7 @@ from . import limits
 from .batches import Work
 from .descent import RUNAWAY, Rule, descend
 from .mlp import MLP, checked_examples
-from .passes import layers_of
+from .passes import Network, layers_of
 
 _PRODUCTS_PER_CALL = 10**8  # compiled code does not see Ctrl-C, so it must return often
 
@@ -37,7 +37,34 @@ class Run:
         return len(self.errors) - 1
 
 
-@np.errstate(all="ignore")
+class Descent:
+    """A run under way, on examples that were checked. `net` holds the weights after `epoch`."""
+
+    @np.errstate(over="ignore")
+    def __init__(
+        self, net: Network, rule: Rule, x: Array, c: Array, batch_size: int, seed: int | None
+    ) -> None:
+        """Without a `seed`, the examples are taken in their order."""
+        self.net, self.epoch, self.has_diverged = net, 0, False
+        self._arguments = net, rule, Work.on(net, x, c), batch_size, -1 if seed is None else seed
+        self._ceiling = RUNAWAY * (1 + float(np.square(c).mean()))
+        self._at_once = max(_PRODUCTS_PER_CALL // (len(x) * len(net.weights)), 10)
+
+    def advance(self, epochs: int) -> Array:
+        """The error now, and after each of so many more epochs, or fewer if the run diverges."""
+        errors, done = np.empty(epochs + 1), 0
+        with serial_blas():
+            for start in range(0, max(epochs, 1), self._at_once):
+                part = errors[start : start + self._at_once + 1]
+                done += descend(*self._arguments, self.epoch + start, self._ceiling, part)
+                if done < start + self._at_once:
+                    break
+        if not np.isfinite(errors[0]):
+            raise InputError("The error overflows: the weights, inputs or targets must be smaller.")
+        self.epoch, self.has_diverged = self.epoch + done, done < epochs
+        return errors[: done + 1]
+
+
 def train(
     mlp: MLP,
     inputs: ArrayLike,
@@ -67,32 +94,20 @@ def train(
     size = len(x) if batch_size is None else limits.BATCH_SIZE.check_int("batch_size", batch_size)
     seed = SEED.check_int("seed", seed)
     rule = Rule.checked(mlp, rate, momentum, weight_decay, train_thresholds, velocity)
-    net = mlp.packed(loss)
-    work, ceiling = Work.on(net, x, c), RUNAWAY * (1 + float(np.square(c).mean()))
-
-    errors, done = np.empty(epochs + 1), 0
-    at_once = max(_PRODUCTS_PER_CALL // (len(x) * len(net.weights)), 10)
-    with serial_blas():
-        for start in range(0, max(epochs, 1), at_once):
-            part = errors[start : start + at_once + 1]
-            order_seed = seed if shuffle else -1
-            done += descend(net, rule, work, size, order_seed, first_epoch + start, ceiling, part)
-            if done < start + at_once:
-                break
-    if not np.isfinite(errors[0]):
-        raise InputError("The error overflows: the weights, inputs or targets must be smaller.")
-
-    last, diverged = first_epoch + done, done < epochs
+    descent = Descent(mlp.packed(loss), rule, x, c, size, seed if shuffle else None)
+    descent.epoch = first_epoch
+    errors = descent.advance(epochs)
+    last, diverged = descent.epoch, descent.has_diverged
     return Run(
-        mlp=replace(mlp, weights=layers_of(net.weights, mlp.weights)),
-        errors=errors[: done + 1],
+        mlp=replace(mlp, weights=layers_of(descent.net.weights, mlp.weights)),
+        errors=errors,
         stop_reason="diverged" if diverged else "completed",
-        message=_why_diverged(last, rate, weight_decay) if diverged else f"Ran to epoch {last:,}.",
+        message=why_diverged(last, rate, weight_decay) if diverged else f"Ran to epoch {last:,}.",
         velocity=layers_of(rule.velocity, mlp.weights),
     )
 
 
-def _why_diverged(last_sound: int, rate: float, weight_decay: float) -> str:
+def why_diverged(last_sound: int, rate: float, weight_decay: float) -> str:
     cause = f"at rate {rate:g} each step overshoots further than the last. Lower the rate"
     if rate * weight_decay > 2:
         cause = (

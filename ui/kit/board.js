@@ -55,8 +55,9 @@ class Markup {
   show({ markup, values }, patch) {
     if (markup !== this.markup) this.write(markup);
     this.body.values = patch?.values ?? values;
-    // A new card is not in the page yet.
-    if (values) queueMicrotask(() => this.body.dispatchEvent(new Event("markup-shown", { bubbles: true })));
+    const announce = () => this.body.dispatchEvent(new Event("markup-shown", { bubbles: true }));
+    if (values && this.body.isConnected) announce();
+    else if (values) queueMicrotask(announce); // a new card is about to be placed
   }
 
   write(markup) {

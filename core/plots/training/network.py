@@ -6,7 +6,7 @@ from html import escape
 import numpy as np
 
 from ...backprop import MLP, batches, limits
-from ...backprop.passes import flatten
+from ...backprop.passes import layers_of
 from ..diagram import KEY, Diagram, signed_widths, text
 from ..numbers import significant
 from ..views import Markup, Spec
@@ -44,18 +44,18 @@ def network_view(
 
 
 def network_title(now: Snapshot) -> str:
-    if all(abs(layer[:, :-1]).max() < 0.02 for layer in now.mlp.weights):
+    if all(abs(layer[:, :-1]).max() < 0.02 for layer in layers_of(now.weights, now.first.weights)):
         return "Every weight has shrunk to nearly 0"
     return "Each cell's output: tap one to enlarge it"
 
 
 def network_values(scene: Scene, now: Snapshot, enlarged: Cell | None) -> Spec:
     """What changes in the diagram from one frame to the next."""
-    mlp, weights = now.mlp, flatten(now.mlp.weights)
+    mlp, weights = now.first, now.weights
     values = {"epoch": now.epoch, "shape": mlp.shape, "weights": weights, "tiles": now.tiles}
     values["widths"] = signed_widths(weights, len(weights)).astype(np.float32)
     if enlarged:
-        cells = batches.Trace(mlp.packed(), scene.plane.grid(_ENLARGED_SIZE)).cells
+        cells = batches.Trace(now.mlp.packed(), scene.plane.grid(_ENLARGED_SIZE)).cells
         row = sum(mlp.shape[: enlarged[0]]) + enlarged[1] - 1
         low, high = (significant(end, 3) for end in (cells[row].min(), cells[row].max()))
         values["enlarged"] = shades(mlp, cells, _ENLARGED_SIZE)[row]

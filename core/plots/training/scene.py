@@ -1,12 +1,12 @@
 """The numbers behind the pictures: a scene, which holds still, and a snapshot for each frame."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...arrays import Array
 from ...backprop import MLP, Problem, batches
-from ...backprop.passes import layers_of
+from ...backprop.passes import Network, layers_of
 from .plane import Limits, Plane, evenly, padded_range
 
 _MOST_POINTS = 500  # of each set
@@ -40,19 +40,24 @@ class Snapshot:
     """`errors` and `scores` are for the training set, and for the test set if there is one."""
 
     epoch: int
-    mlp: MLP
+    first: MLP  # the network at epoch 0
+    weights: Array  # those of this epoch, layer after layer
     errors: list[float]
     scores: list[float | None]
     gradient_sizes: list[float]
     outputs: Array  # over the main picture: percentages for classes, or else the predictions
     tiles: Array
 
+    @property
+    def mlp(self) -> MLP:
+        return replace(self.first, weights=layers_of(self.weights, self.first.weights))
+
 
 class Recorder:
-    """Makes the `scene` of a problem, and snapshots of networks of one `shape`."""
+    """Makes the `scene` of a problem, and snapshots of a run that starts from `first`."""
 
-    def __init__(self, problem: Problem, plane: Plane, shape: tuple[int, ...], loss: str) -> None:
-        self._problem, self._loss, data = problem, loss, problem.data
+    def __init__(self, problem: Problem, plane: Plane, first: MLP) -> None:
+        self._problem, self._first, data = problem, first, problem.data
         kinds = {1: "curve", 2: "surface"}
         kind = "classes" if data.classes else kinds.get(data.x.shape[1], "agreement")
         size = {"classes": 64, "surface": 40}.get(kind, 160)
@@ -73,12 +78,12 @@ class Recorder:
             *(kind, plane, titles, limits, size, train, test, len(problem.test[0])),
             *(data.classes, data.target_name, padded_range(data.y), " ".join(notes)),
         )
-        self._tile_size = 20 if sum(shape) <= 32 else 10  # many tiles are shown small
+        self._tile_size = 20 if sum(first.shape) <= 32 else 10  # many tiles are shown small
         self._tile_inputs = plane.grid(self._tile_size)
 
     @np.errstate(all="ignore")
-    def snapshot(self, epoch: int, mlp: MLP) -> Snapshot:
-        net, problem = mlp.packed(self._loss), self._problem
+    def snapshot(self, epoch: int, net: Network) -> Snapshot:
+        mlp, problem = self._first, self._problem
         sets = [part for part in (problem.train, problem.test) if len(part[0])]
         found = [batches.measure(net, *part) for part in sets]
         gradients = layers_of(found[0].gradient, mlp.weights)
@@ -90,6 +95,7 @@ class Recorder:
         return Snapshot(
             epoch,
             mlp,
+            net.weights.copy(),
             [each.error for each in found],
             [
                 problem.score_of(each.outputs, part[1])

@@ -270,7 +270,7 @@ def _show_results(training: Training, scene: Scene, run: Run) -> None:
 
 
 def _enlarged(now: Snapshot, cell: tuple[int, ...]) -> Cell | None:
-    shape = now.mlp.shape
+    shape = now.first.shape
     is_there = cell and cell[0] < len(shape) and 1 <= cell[1] <= shape[cell[0]]
     return (cell[0], cell[1]) if is_there else None
 

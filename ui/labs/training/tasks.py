@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import core
 from core.backprop import limits
+from core.backprop.descent import Rule
 from core.backprop.preparation import feature_names
+from core.backprop.training import Descent, why_diverged
 from core.plots.training.plane import Limits, Plane
 from core.plots.training.scene import Recorder, Scene, Snapshot
 from ui.compute.task import Private
@@ -61,29 +63,26 @@ class Training:
 
     def run(self) -> Iterator[Part | None]:
         problem = self.problem()
-        rule, epoch_seconds = self.rule(bool(problem.data.classes)), self._seconds_per_epoch()
-        run = core.train(self.first_network(problem), *problem.train, epochs=0, **rule)
-        recorder = Recorder(problem, Plane(problem, self.plane_limits), run.mlp.shape, rule["loss"])
-        part, epoch, seconds = Part(recorder.scene, [recorder.snapshot(0, run.mlp)]), 0, 0.0
+        mlp, loss = self.first_network(problem), self.rule(bool(problem.data.classes))["loss"]
+        rule = Rule.checked(mlp, self.rate, self.momentum, self.weight_decay, True, None)
+        descent = Descent(mlp.packed(loss), rule, *problem.train, self.batch_size, self.seed)
+        descent.advance(0)  # refuses weights that overflow
+        recorder = Recorder(problem, Plane(problem, self.plane_limits), mlp)
+        part, seconds = Part(recorder.scene, [recorder.snapshot(0, descent.net)]), 0.0
+        epoch_seconds = self._seconds_per_epoch()
+        longest_step = int(_SECONDS_PER_STEP / epoch_seconds) + 1
         for previous, next_frame in pairwise(self.frame_epochs()):
             seconds += (next_frame - previous + 2) * epoch_seconds
             if seconds > _SECONDS_PER_PART:
                 yield part
                 part, seconds = Part(), 0
-            while epoch < next_frame and not part.diverged:
+            while descent.epoch < next_frame and not descent.has_diverged:
                 yield None
-                epochs = min(next_frame - epoch, int(_SECONDS_PER_STEP / epoch_seconds) + 1)
-                more: dict[str, Any] = {
-                    "epochs": epochs,
-                    "first_epoch": epoch,
-                    "velocity": run.velocity,
-                }
-                run = core.train(run.mlp, *problem.train, **rule | more)
-                epoch += run.epochs
-                part.diverged = run.message if run.stop_reason == "diverged" else ""
-            if epoch > previous:
-                part.snapshots.append(recorder.snapshot(epoch, run.mlp))
-            if part.diverged:
+                descent.advance(min(next_frame - descent.epoch, longest_step))
+            if descent.epoch > previous:
+                part.snapshots.append(recorder.snapshot(descent.epoch, descent.net))
+            if descent.has_diverged:
+                part.diverged = why_diverged(descent.epoch, self.rate, self.weight_decay)
                 break
         yield part
 
