@@ -54,7 +54,7 @@ def race(
     A start is dropped when, at its present pace, it would pass neither the leader nor the RSS
     `to_beat` in the steps left.
     """
-    progress = np.array([(np.inf, effort.damping, 0, False, False)] * len(starts), _PROGRESS)
+    progress = np.zeros(len(starts), _PROGRESS)
     steps_per_pause = max(8, WORK_PER_PAUSE // (problem.rows * starts.shape[1] ** 2))
     winner = -1
     while winner < 0:
@@ -91,6 +91,8 @@ def _descend(
     gram, trial_gram = np.empty((len(z), len(z))), np.empty((len(z), len(z)))
     scratch = np.zeros((len(z) + WALLS + 3, len(z)))
     trial, step, taken = np.empty(size), np.empty(size), 0
+    if not start.steps:
+        start.damping = effort.damping
     start.rss = _settle(problem, theta, z, gram, step, scratch)
     while taken < steps and not start.done:
         ridge = start.damping * problem.n

@@ -7,6 +7,7 @@ are pooled, and swept up and down in the same way until none improves. Last, eac
 """
 
 import math
+from bisect import bisect, insort
 from collections.abc import Generator, Sequence
 from typing import NamedTuple
 
@@ -23,11 +24,12 @@ from .space import join, split
 RACE = Effort(damping=5e-4, steps=40, tolerance=0.02)
 POLISH = Effort(damping=1e-6, steps=300, tolerance=0.002)
 SAME = 0.2  # in log-likelihood: two searches that end this close agree
-CLOSE = 0.4  # of a unit's price: a k whose score is this near the leader's is a rival
+CLOSE = 0.6  # of a unit's price: after one search, a k this near the leader is a rival
 AGREEMENT, RIVAL_AGREEMENT = 2, 4  # searches that must agree at the leading k, and at a rival
 WORK = 400_000  # rounds × rows × (d + 2), where the search gives up…
-FEWEST_ROUNDS, MOST_ROUNDS = 2, 20  # …though never outside these
-SIDEWAYS = 40  # starts at each k of a pooled sweep, where local maxima are most crowded
+FEWEST_ROUNDS, MOST_ROUNDS = 2, 48  # …though never outside these
+SIDEWAYS = 40  # starts at each k of a pooled sweep, on CROWDED rows or fewer
+CROWDED = 10  # rows, times d + 1: the fewer the rows, the more local maxima
 LARGE = 200  # rows, times d + 2: a larger problem gets few starts, the first from a part of it
 
 
@@ -67,18 +69,18 @@ def maximise(
     """Search on `rough` and polish on `problem`. The first search also starts from `hints`."""
     top = referee.units[-1]
     best = yield from _search(rough, top, hints, rng)
-    ends = [[fit.rss] for fit in best]  # by k, where each search ended
+    ends = [[fit.rss] for fit in best]  # by k, where each search ended, in order
     rounds = min(max(WORK // (rough.rows * (rough.d + 2)), FEWEST_ROUNDS), MOST_ROUNDS)
     for rounds_left in range(rounds, 0, -1):
-        leader, unsettled = _unsettled(referee, best, _agreed(rough, best, ends))
+        leader, unsettled = _unsettled(rough, referee, best, ends)
         if unsettled and rounds_left > 1:
             found = yield from _search(rough, max(unsettled) + 1, [], rng)
             for k, fit in enumerate(found[: top + 1]):
-                ends[k].append(fit.rss)
+                insort(ends[k], fit.rss)
                 best[k] = fit if fit.rss < best[k].rss else best[k]
         else:
             before, best = best, (yield from _pool(rough, best, leader, rng))
-            if all(_agree(rough, new, old.rss) for new, old in zip(best, before, strict=True)):
+            if all(old.rss <= _same_rss(rough, new) for new, old in zip(best, before, strict=True)):
                 break
     fits = yield from _polish(problem, best)
     return Maxima(fits, _agreed(rough, best, ends), [len(by_search) for by_search in ends])
@@ -102,22 +104,29 @@ def escaped(
     return None
 
 
-def _agree(problem: Problem, best: Fit, rss: float) -> bool:
-    return rss <= best.rss + SAME * grain(problem, best.rss)
+def _same_rss(problem: Problem, best: Fit) -> float:
+    """The highest RSS that counts as the same maximum."""
+    return best.rss + SAME * grain(problem, best.rss)
 
 
 def _agreed(problem: Problem, best: list[Fit], ends: list[list[float]]) -> list[int]:
     """A maximum that only the pooled networks led to has been reached once."""
     return [
-        max(1, sum(_agree(problem, fit, rss) for rss in by_search))
+        max(1, bisect(by_search, _same_rss(problem, fit)))
         for fit, by_search in zip(best, ends, strict=True)
     ]
 
 
-def _unsettled(referee: Referee, best: list[Fit], agreed: list[int]) -> tuple[int, list[int]]:
-    """The leading k, and each k at which a better maximum may exist and would matter."""
-    leader, gaps = referee.gaps(best)
-    needed = {k: RIVAL_AGREEMENT for k in referee.units if gaps[k] < CLOSE * referee.price}
+def _unsettled(
+    problem: Problem, referee: Referee, best: list[Fit], ends: list[list[float]]
+) -> tuple[int, list[int]]:
+    """The leading k, and each k at which a better maximum may exist and would matter.
+
+    The more searches a k has had, the less it can still hope to gain.
+    """
+    (leader, gaps), agreed = referee.gaps(best), _agreed(problem, best, ends)
+    hopes = {k: CLOSE * referee.price / math.sqrt(len(ends[k])) for k in referee.units}
+    needed = {k: RIVAL_AGREEMENT for k, hope in hopes.items() if gaps[k] < hope}
     needed[leader] = AGREEMENT
     return leader, [k for k, count in needed.items() if k and agreed[k] < count]
 
@@ -139,8 +148,7 @@ def _pool(
     top = len(best) - 1
     if _is_large(problem):
         return (yield from _sweep(problem, best, min(leader + 1, top), 0, [], rng))
-    # Local maxima are most crowded with many inputs and few rows.
-    sideways = round(SIDEWAYS * min(1, (problem.d + 2) / math.sqrt(problem.n)))
+    sideways = round(SIDEWAYS * min(1, CROWDED * (problem.d + 1) / problem.n))
     reach = top + (top < leader + 3)  # a top that may matter is also reached from above
     return (yield from _sweep(problem, best, reach, sideways, [], rng))[: top + 1]
 
@@ -156,13 +164,22 @@ def _sweep(
         if fit.rss < fits[k].rss:
             fits[k] = fit
 
+    def is_idle(k: int) -> bool:
+        """On a large problem, what follows a unit that only fitted noise is not worth a race."""
+        if k < 2 or not _is_large(problem):
+            return False
+        return fits[k - 2].rss < fits[k - 1].rss * math.pow(problem.n, (problem.d + 2) / problem.n)
+
     for k in range(1, reach + 1):
         candidates = starts.upward(problem, fits[k - 1].theta, 1 if _is_large(problem) else 3, rng)
-        if k < len(hints):  # in place of the random start, and first, to set the pace
+        if k < len(hints) and is_idle(k):
+            candidates = np.vstack([candidates[0], hints[k]])
+        elif k < len(hints):  # first, to set the pace, and in place of the random start
             candidates = np.vstack([hints[k], candidates[:-1]])
         yield from improve(k, candidates)
     for k in range(reach - 1, 0, -1):
-        if k + 1 >= len(known) or fits[k + 1] is not known[k + 1]:  # not yet come down from
+        is_new = k + 1 >= len(known) or fits[k + 1] is not known[k + 1]
+        if is_new and not (is_idle(k + 1) and is_idle(k + 2)):
             yield from improve(k, starts.downward(problem, fits[k + 1].theta))
         if sideways and k > 1:
             yield from improve(k, starts.sideways(problem, fits[k].theta, sideways, rng))
