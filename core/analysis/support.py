@@ -12,8 +12,8 @@ DOUBT = 1.0  # standard errors within which two models predict equally well
 # standard error between them is itself unsure.
 PROOF, PROOF_IN_BLOCKS = 1.5, 2.0
 # A few rows can make a standard error so wide that it excuses anything. So it excuses a rmse only
-# up to these many times another's: for BIC's choice, and for a simpler model.
-_MOST_FOR_BIC, _MOST_FOR_SIMPLER = 1.25, 3.0
+# up to these many times another's: for the mean, for BIC's choice, and for fewer units.
+_MOST_FOR_MEAN, _MOST_FOR_BIC, _MOST_FOR_FEWER = 1.1, 1.25, 3.0
 
 
 def supported(
@@ -22,11 +22,11 @@ def supported(
     """The place of the model to recommend. `scores` are BIC's, and `chosen` its own choice."""
     rmse = held_out.rmse
 
-    def keeps_up(place: int, rival: int, errors: float, most: float = _MOST_FOR_SIMPLER) -> bool:
+    def keeps_up(place: int, rival: int, errors: float, most: float) -> bool:
         return held_out.lead(rival, place) <= errors and rmse[place] <= most * rmse[rival]
 
     bic_wants_line = trusts_bic and scores[LINE] > scores[MEAN]
-    plain = MEAN if keeps_up(MEAN, LINE, 0 if bic_wants_line else DOUBT) else LINE
+    plain = MEAN if keeps_up(MEAN, LINE, 0 if bic_wants_line else DOUBT, _MOST_FOR_MEAN) else LINE
     networks = [place for place in range(LINE + 1, chosen + 1) if rmse[place] < rmse[plain]]
     candidates = [plain, *networks]
     if trusts_bic and scores[chosen] > scores[LINE]:
@@ -36,4 +36,4 @@ def supported(
                 return place
     least = min(candidates, key=rmse.__getitem__)
     proof = PROOF_IN_BLOCKS if in_blocks else PROOF
-    return next(place for place in candidates if keeps_up(place, least, proof))
+    return next(place for place in candidates if keeps_up(place, least, proof, _MOST_FOR_FEWER))
