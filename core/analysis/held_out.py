@@ -18,7 +18,9 @@ from .folds import FOLDS, Folds, deal
 
 MEAN, LINE = 0, 1  # the models' places, simplest first; that of k units is LINE + k
 _ENOUGH_ROWS = 1_000  # further shuffled folds would cost time and change little
-_MOST_FITTED_IN_BLOCKS = 20_000  # close neighbours say much the same, and every fold is fitted
+# The rows that one fold's models are fitted to. More would hardly change their errors; and in a
+# series close neighbours say much the same, while every fold has to be fitted.
+_MOST_FITTED, _MOST_FITTED_IN_BLOCKS = 60_000, 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +52,9 @@ class HeldOut:
 
     def lead(self, model: int, rival: int) -> float:
         """By how many standard errors `model` predicts better than `rival`, row for row."""
-        gains = self.residuals[[rival]] ** 2 - self.residuals[[model]] ** 2
-        return float(gains.mean() / max(self._std_errors(gains)[0], 1e-200))
+        own, other = self.residuals[[model, rival]] ** 2
+        gains = (other - own) / (other.mean() or 1)  # scaled, since they are squared again
+        return float(gains.mean() / max(self._std_errors(gains[None])[0], 1e-100))
 
     def _std_errors(self, values: Array) -> Array:
         """Of the mean of each line of `values`, taken between batches."""
@@ -71,8 +74,8 @@ def hold_out(
     chosen = np.full(len(y), MEAN)
     for fold in range(count):
         held, seen = np.flatnonzero(folds.fold == fold), np.flatnonzero(folds.fold != fold)
-        if folds.correlation:
-            seen = seen[:: 1 + len(seen) // _MOST_FITTED_IN_BLOCKS]
+        most = _MOST_FITTED_IN_BLOCKS if folds.correlation else _MOST_FITTED
+        seen = np.sort(np.random.default_rng([seed, fold]).permutation(seen)[:most])
         models = [fit_mean(x[seen], y[seen]), fit_line(x[seen], y[seen])]
         with suppress(InputError):  # too few rows for a unit, or none that differ
             steps = fit_networks(x[seen], y[seen], max_units, seed)

@@ -16,7 +16,8 @@ def missing_codes(column: Values) -> tuple[float, ...]:
     """The codes at either end of a column: telltale numbers, set well apart from the rest."""
     if kind_of(column) != "number" or not column.count():
         return ()
-    values = column.dropna().to_numpy(float)
+    values = column.to_numpy(float, na_value=np.nan)
+    values = values[~np.isnan(values)]
     ends = [code for code in (values.min(), values.max()) if _looks_like_code(code)]
     for code in ends:
         if _stands_apart(code, values[~np.isin(values, ends)], (values == code).sum() > 1):

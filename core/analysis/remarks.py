@@ -1,7 +1,7 @@
 """What a user should know about a verdict, in words, each with its remedy if it has one."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -88,11 +88,11 @@ def on_residuals(
     has_two_values = bool(sample.coding.target.bounds)
     if has_two_values:  # never Gaussian, and remarked on as such
         noise = Noise()
-    found = [
-        *_on_noise(sample, noise, bic_is_overruled),
-        *_on_wild_values(sample, noise),
-        *_on_folds(folds),
-    ]
+    if noise.skewness > 0 and _has_logarithm(sample) and not _is_wild_in_logarithm(sample.y):
+        noise = replace(noise, wild=())
+    # A wild target bends every fit, and with it the other residuals.
+    found = [] if noise.wild else list(_on_noise(sample, noise, bic_is_overruled))
+    found += [*_on_wild_values(sample, noise), *_on_folds(folds)]
     if bic_is_overruled and not found and not has_two_values:
         text = (
             "The residuals show no fault. What BIC’s larger network gains on the rows that it was "
@@ -121,8 +121,7 @@ def _on_folds(folds: Folds) -> Iterator[Remark]:
 def _on_wild_values(sample: Sample, noise: Noise) -> Iterator[Remark]:
     """`noise.wild` may be explained by a wild input, which is then the value to name."""
     names, x = sample.examples.columns, sample.x
-    is_tail = noise.skewness > 0 and _has_logarithm(sample) and not _is_wild_in_logarithm(sample.y)
-    cells = {row: (names[-1], sample.y[row]) for row in noise.wild if not is_tail}
+    cells = {row: (names[-1], sample.y[row]) for row in noise.wild}
     for position, column in enumerate(x.T):
         cells |= {
             row: (names[position], column[row]) for row in wild_values(column, WILD_IN_COLUMN)
@@ -144,7 +143,7 @@ def _on_wild_values(sample: Sample, noise: Noise) -> Iterator[Remark]:
 def _on_noise(sample: Sample, noise: Noise, bic_is_overruled: bool) -> Iterator[Remark]:
     """A departure is told if it has a remedy, or explains why BIC chose more units."""
     remedy = None
-    if _has_logarithm(sample) and skewness(np.delete(sample.y, noise.wild)) > 0.5:
+    if _has_logarithm(sample) and skewness(sample.y) > 0.5:
         remedy = Remedy("Fit the logarithm of the target", {"log_target": True})
     if noise.skewness and (bic_is_overruled or (remedy and noise.skewness > 0)):
         side = "above" if noise.skewness > 0 else "below"
@@ -188,7 +187,7 @@ def on_search(selection: Selection, units: int, tried: int, most: int) -> Iterat
     if top < tried and selection.k_hat == top:
         limit = f"more than {counted(top, 'unit')}" if top else "any network"
         yield Remark("few rows", f"There are too few rows to try {limit} on these inputs.")
-    elif top < most and selection.k_hat == top:
+    elif top < most and selection.k_hat == top <= units + 1:
         remedy = Remedy(f"Try up to {most} units", {"max_units": most})
         yield Remark("largest size", "k̂ is the largest size tried: more may do better.", remedy)
     elif units == top:

@@ -50,7 +50,7 @@ def default_target(table: pd.DataFrame) -> str:
 
 def default_roles(table: pd.DataFrame, target: str) -> Roles:
     """Every column that could explain `target` is an input, as far as there is room."""
-    table = table[table[target].notna()]
+    table = table.dropna(subset=[target])
     left_out = {
         name: reason
         for name in table.columns
@@ -79,7 +79,7 @@ def default_roles(table: pd.DataFrame, target: str) -> Roles:
             width += widths[name]
             complete &= known[name]
     for name in kept:
-        if table.loc[complete, name].nunique() < 2:
+        if not complete.all() and table.loc[complete, name].nunique() < 2:
             left_out[name] = "constant in the complete rows"
         else:
             left_out.pop(name, None)

@@ -10,6 +10,7 @@ import pandas as pd
 from ..arrays import Array
 from ..coding import Coding
 from ..limits import InputError, quoted
+from ..selection.limits import VALUE
 from .missing_codes import missing_codes
 from .roles import MOST_INPUTS, Roles, default_roles, default_target
 from .words import with_reasons
@@ -48,6 +49,8 @@ def choose_roles(
     if not isinstance(table, pd.DataFrame):
         raise InputError(f"table must be a DataFrame, not {type(table).__name__}.")
     table = table.rename(columns=str)
+    if table.empty:
+        raise InputError("The table is empty.")
     if table.columns.has_duplicates:
         name = table.columns[table.columns.duplicated()][0]
         raise InputError(f"The table has several columns named {quoted(name)}.")
@@ -58,8 +61,9 @@ def choose_roles(
         raise InputError(f"The table has no column {target!r}.")
     if inputs is not None:
         return Roles(target, [str(name) for name in inputs], {})
-    if not keep_codes:
-        table = table.mask(table.isin({name: missing_codes(table[name]) for name in table}))
+    for name in [] if keep_codes else table.columns:
+        if codes := missing_codes(table[name]):
+            table[name] = table[name].mask(table[name].isin(codes))
     return default_roles(table.reset_index(drop=True), target)
 
 
@@ -103,6 +107,8 @@ def check_analysable(sample: Sample) -> None:
             f"With a column for each category these are {d} inputs, and the selection takes at "
             f"most {MOST_INPUTS}."
         )
+    for name, values in zip(sample.examples.columns, [*sample.x.T, sample.y], strict=True):
+        VALUE.check(f"Each value of {quoted(name)}", float(np.abs(values).max()))
     if n < d + 5:
         raise InputError(
             f"Too few rows: {d} input{'s need' if d > 1 else ' needs'} at least {d + 5} complete "

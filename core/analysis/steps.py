@@ -77,11 +77,13 @@ def analyse_in_steps(
 
     folds = deal(x, y, models[chosen], seed)
     held_out = yield from hold_out(x, y, folds, len(networks), seed, sample.coding.target.bounds)
+    yield None
     noise = _noise(sample, models[: max(chosen, LINE) + 1], held_out)
     in_blocks = bool(folds.correlation)
     trusts_bic = noise.is_gaussian and not in_blocks and not folds.copies
     place = LINE if is_linear else supported(held_out, scores, chosen, trusts_bic, in_blocks)
 
+    yield None
     units = max(place - LINE, 0)
     if formula or held_out.rmse[place] < exact.TOLERANCE * y.std():
         findings = [remarks.on_formula(sample, formula)]

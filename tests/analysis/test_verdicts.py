@@ -41,7 +41,7 @@ def test_skewed_noise_is_no_structure_and_a_logarithm_is_offered():
     table = invented("skewed_noise")
     found = core.analyse(table, max_units=4)
     assert (found.best, found.units) == ("mean", 0)
-    assert found.selection.k_hat > 0 and kinds(found) - {"largest size"} == {"skewed noise"}
+    assert found.selection.k_hat > 0 and kinds(found) == {"skewed noise"}
     assert found.predict(table) == pytest.approx(table["y"].mean())
     logged = core.analyse(table, max_units=2, **remark(found, "skewed noise").remedy.options)
     assert (logged.best, logged.selection.k_hat) == ("mean", 0)
@@ -121,6 +121,13 @@ def test_a_mistyped_value_is_named_and_leaving_it_out_finds_the_units():
     assert found.units <= 2 and "“y” is 250 in row 57" in said.text
     assert said.remedy == core.Remedy("Leave out row 57", {"without_rows": (57,)})
     assert core.analyse(table, max_units=3, **said.remedy.options).units == 2
+
+
+def test_the_verdict_does_not_depend_on_the_units():
+    table = bump(100)
+    plain, vast = (core.analyse(table * size, max_units=2) for size in (1, 1e90))
+    assert vast.units == plain.units == 2
+    assert error(vast) == pytest.approx(1e90 * error(plain), rel=0.01)
 
 
 def test_a_mistyped_input_is_named():
@@ -241,11 +248,13 @@ def test_any_small_untidy_table_gets_a_verdict_in_words_or_a_reason(seed):
         ({"target": "kind"}, "text with 3 classes"),
         ({"without_rows": [500]}, "row 500"),
         ({"without_rows": range(26), "inputs": ["x"]}, "Too few rows"),
-        ({"max_units": 0}, "max_units must be"),
-        ({"seed": -1}, "seed must be"),
+        ({"max_units": 0, "inputs": ["x"]}, "max_units must be"),
+        ({"inputs": ["vast"]}, "Each value of “vast”"),
+        ({"seed": -1, "inputs": ["x"]}, "seed must be"),
     ],
 )
 def test_bad_arguments_are_named(arguments, message):
     table = bump(30).assign(same=1, kind=list("abc") * 10)
+    table.insert(0, "vast", table["x"] * 1e150)
     with pytest.raises(core.InputError, match=message):
         core.analyse(table, **arguments)
