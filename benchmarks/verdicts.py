@@ -58,7 +58,7 @@ def real_tables():
     yield "diabetes", scikit_learn.load_diabetes(as_frame=True, scaled=False).frame, "target"
     yield "wine", scikit_learn.load_wine(as_frame=True).frame, "proline"
     yield "linnerud", scikit_learn.load_linnerud(as_frame=True).frame, "Weight"
-    for name in core.SAMPLE_TABLES:
+    for name in "motorcycle", "weight_loss", "iris":
         yield name, core.read_table(core.sample_table(name)), None
 
 

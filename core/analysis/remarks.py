@@ -181,6 +181,15 @@ def _is_wild_in_logarithm(y: Array) -> bool:
     return bool(wild_values(np.log(y[y > 0]), widths=4))
 
 
+def on_line(trails_the_mean: bool) -> Iterator[Remark]:
+    if trails_the_mean:
+        yield Remark(
+            "extrapolation",
+            "The line predicts most rows far better than the mean, but fails on a few rows "
+            "unlike the rest. Do not trust it beyond the conditions in this table.",
+        )
+
+
 def on_search(selection: Selection, units: int, tried: int, most: int) -> Iterator[Remark]:
     """`tried` is the M asked of the selection, and `most` the largest that a remedy may ask."""
     top = max(selection.fits)

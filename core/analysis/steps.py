@@ -91,6 +91,7 @@ def analyse_in_steps(
         bic_is_overruled = place < chosen and scores[place] < scores[chosen]
         findings = [
             *remarks.on_residuals(sample, noise, folds, bic_is_overruled),
+            *remarks.on_line(place == LINE and held_out.rmse[LINE] > held_out.rmse[MEAN]),
             *remarks.on_search(selection, units, tried, MOST_UNITS),
         ]
     return Analysis(

@@ -4,6 +4,8 @@ The answer is never a larger network than BIC's. Where the noise is as BIC assum
 the benefit of the doubt. Anywhere else, the held-out rows must ask for every unit.
 """
 
+import numpy as np
+
 from ..arrays import Array
 from .held_out import LINE, MEAN, HeldOut
 
@@ -14,6 +16,7 @@ PROOF, PROOF_IN_BLOCKS = 1.5, 2.0
 # A few rows can make a standard error so wide that it excuses anything. So it excuses a rmse only
 # up to these many times another's: for the mean, for BIC's choice, and for fewer units.
 _MOST_FOR_MEAN, _MOST_FOR_BIC, _MOST_FOR_FEWER = 1.1, 1.25, 3.0
+_TYPICAL_GAIN = 0.75
 
 
 def supported(
@@ -27,7 +30,12 @@ def supported(
 
     bic_wants_line = trusts_bic and scores[LINE] > scores[MEAN]
     plain = MEAN if keeps_up(MEAN, LINE, 0 if bic_wants_line else DOUBT, _MOST_FOR_MEAN) else LINE
-    networks = [place for place in range(LINE + 1, chosen + 1) if rmse[place] < rmse[plain]]
+    if in_blocks and held_out.lead(MEAN, LINE) <= DOUBT:
+        # A block unlike the rest is extrapolated, and alone can sink a useful line.
+        typical = np.median(np.abs(held_out.residuals[[MEAN, LINE]]), axis=1)
+        plain = LINE if typical[LINE] < _TYPICAL_GAIN * typical[MEAN] else plain
+    to_beat = min(rmse[MEAN], rmse[plain])
+    networks = [place for place in range(LINE + 1, chosen + 1) if rmse[place] < to_beat]
     candidates = [plain, *networks]
     if trusts_bic and scores[chosen] > scores[LINE]:
         for place in reversed(networks):

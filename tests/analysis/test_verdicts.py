@@ -144,6 +144,17 @@ def test_drifting_noise_is_held_out_in_blocks():
     assert "correlated rows" in kinds(found)
 
 
+def test_one_block_unlike_the_rest_does_not_sink_a_useful_line():
+    rng = np.random.default_rng(6)
+    x, noise = rng.normal(size=200), lfilter([0.1], [1, -0.8], rng.normal(size=200))
+    table = pd.DataFrame({"x": x, "crisis": rng.normal(size=200), "y": x + noise})
+    table["y"] += 0.2 * table["crisis"]
+    table.loc[195:, "crisis"] += 45
+    found = core.analyse(table, max_units=1)
+    assert found.errors.loc["line", "rmse"] > found.errors.loc["mean", "rmse"]
+    assert found.best == "line" and "extrapolation" in kinds(found)
+
+
 def test_noise_that_grows_with_the_target_is_offered_a_logarithm():
     rng = np.random.default_rng(1)
     x = rng.uniform(0, 3, 300)
