@@ -171,7 +171,8 @@ def _sweep(
 ) -> Chart:
     x, (low, high) = np.array(places[: len(found)]), y_axis["range"]
     estimates = [(each.values, each.errors, each.law.values) for each in found]
-    values, errors, theory = np.array(estimates).reshape(-1, 3, len(ROW_LABELS)).transpose(1, 2, 0)
+    by_place: Array = np.reshape(estimates, (-1, 3, len(ROW_LABELS)))
+    values, errors, theory = by_place.transpose(1, 2, 0)
     data = [line([current] * 2, [low, high], MUTED, dash="dot", width=1)]
     for row, (colour, symbol) in styles.items():
         symbols = np.where(np.isnan(errors[row]), f"{symbol}-open", symbol)
