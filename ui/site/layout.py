@@ -1,7 +1,6 @@
 """The parts that every page has: its header, and what a visitor can take away."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -22,7 +21,6 @@ def header(title: str, lead: str, settings: Settings | None = None) -> None:
     arriving, session().page = session().page != title, title
     if arriving:
         session().leave_page()
-        st.session_state["until-leaving"] = {}
     captions.offer_exports()
     notices = settings.open(arriving=arriving) if settings else []
     fields = settings.fields if settings else {}
@@ -46,12 +44,6 @@ def header(title: str, lead: str, settings: Settings | None = None) -> None:
     with st.container(key="link-notices"):
         for text in notices[:10]:
             notice(text)
-
-
-def until_leaving() -> dict[str, Any]:
-    """A place for what a page keeps only until the visitor goes to another."""
-    kept: dict[str, Any] = st.session_state["until-leaving"]
-    return kept
 
 
 def controls_and_picture(*, docked: bool = True) -> tuple[DeltaGenerator, DeltaGenerator]:
