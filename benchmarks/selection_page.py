@@ -1,4 +1,4 @@
-"""The BIC page in Chromium: the wait after a new seed, and the redraws as n, c and α move."""
+"""The BIC page in Chromium: the wait after a new seed, and the redraws as n, α and σ move."""
 
 import statistics
 
@@ -11,7 +11,7 @@ SEEDS = (101, 102, 103)  # new to the server, so that nothing is cached
 FIT = '[data-view="fit"] .js-line'
 BARS = '[data-view="scores"] .barlayer path'
 
-# Seconds from entering a seed to a new picture, to its final fit, and to the last fit.
+# Seconds from entering a seed to the fit on screen, and to the fit of the last size.
 TIME_A_SEED = """async (seed) => {
   const picture = () => [...document.querySelectorAll('[data-view="fit"] .js-line')]
     .map(path => path.getAttribute('d')).join('');
@@ -25,7 +25,6 @@ TIME_A_SEED = """async (seed) => {
   box.dispatchEvent(new Event('change'));
   return [
     await until(() => picture() !== old),
-    await until(() => !document.querySelector('.player[data-loading]')),
     await until(() => !document.querySelector('[data-waiting]')),
   ];
 }"""
@@ -49,15 +48,15 @@ def main():
         for teacher in TEACHERS:
             lab.open(f"/bic?teacher={teacher}")
             times = [lab.settle().page.evaluate(TIME_A_SEED, seed) for seed in SEEDS]
-            first, at_n, last = (
-                1000 * statistics.median(each) for each in zip(*times, strict=True)
-            )
-            detail = f"final fit after {at_n:.0f} ms, every n after {last:.0f} ms"
-            report(f"{teacher}, new seed: first picture", first, "ms", at_most=1000, detail=detail)
+            first, last = (1000 * statistics.median(each) for each in zip(*times, strict=True))
+            detail = f"every n after {last:.0f} ms"
+            report(f"{teacher}, new seed: the fit", first, "ms", at_most=1000, detail=detail)
             slider = lab.settle().page.get_by_role("slider", name="Sample size n")
             report_drag(lab, f"{teacher}, moving n: redraws", slider, FIT, at_least=15)
         slider = lab.open("/bic?penalty=family").field("alpha").locator("[type=range]")
         report_drag(lab, "Moving α: redraws", slider, BARS)
+        slider = lab.open("/bic").field("sigma").locator("[type=range]")
+        report_drag(lab, "Moving the noise: redraws", slider, FIT, at_least=8)
 
 
 if __name__ == "__main__":

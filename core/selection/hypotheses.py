@@ -5,6 +5,7 @@ H-1, H-2 and H-4 are read off the parameters. H-3 is a numerical check, not a pr
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -16,7 +17,7 @@ from ..threads import serial_blas
 from . import limits
 from .criteria import PENALTIES, Penalty
 from .model import Regressor
-from .teachers import TEACHERS, draw_sample
+from .teachers import TEACHERS, draw_sample, input_values
 
 Verdict = Literal["holds", "fails", "undecided"]
 
@@ -35,20 +36,29 @@ class Check:
 
 
 def check_hypotheses(
-    teacher: Regressor, input_df: float | None = None, penalty: str | Penalty = "BIC"
+    teacher: Regressor,
+    input_df: float | None = None,
+    penalty: str | Penalty = "BIC",
+    *,
+    input_levels: int | None = None,
 ) -> dict[str, Check]:
-    """The four checks, by name. `input_df` is that of `draw_sample`."""
-    return checks_given(gram_spectrum(teacher, input_df), teacher, input_df, penalty)
+    """The four checks, by name. `input_df` and `input_levels` are those of `draw_sample`."""
+    spectrum = gram_spectrum(teacher, input_df, input_levels)
+    return checks_given(spectrum, teacher, penalty, input_df, input_levels)
 
 
 def checks_given(
-    spectrum: Array | None, teacher: Regressor, input_df: float | None, penalty: str | Penalty
+    spectrum: Array | None,
+    teacher: Regressor,
+    penalty: str | Penalty,
+    input_df: float | None = None,
+    input_levels: int | None = None,
 ) -> dict[str, Check]:
     """`check_hypotheses`, once its slow part, `gram_spectrum`, is known."""
     return {
         "H-1": check_identifiable(teacher),
-        "H-2": check_moment(input_df),
-        "H-3": check_independent(teacher, spectrum),
+        "H-2": check_moment(input_df, input_levels),
+        "H-3": _check_law(teacher, input_df, input_levels) or check_independent(teacher, spectrum),
         "H-4": check_penalty(penalty),
     }
 
@@ -85,26 +95,26 @@ def check_identifiable(teacher: Regressor) -> Check:
     return Check("holds", f"No unit is constant or the mirror image of another.{spare}")
 
 
-def sixth_moment(input_df: float | None) -> float:
-    """E x⁶ for one input of unit variance, Gaussian or Student."""
+def sixth_moment(input_df: float | None = None, input_levels: int | None = None) -> float:
+    """E x⁶ for one input of `draw_sample`."""
+    if input_levels is not None:
+        return float(np.mean(input_values(input_levels) ** 6))
     if input_df is None:
         return 15.0
     df = limits.INPUT_DF.check("input_df", input_df)
     return 15 * (df - 2) ** 2 / ((df - 4) * (df - 6)) if df > 6 else math.inf
 
 
-def running_sixth_moments(input_df: float | None, samples: int = 4) -> Array:
-    """The mean of x⁶ over the first MOMENT_SIZES inputs of each of a few samples."""
-    teacher, n = TEACHERS["one-step"], MOMENT_SIZES[-1]
-    inputs = [
-        draw_sample(teacher, n, replicate=r, input_df=input_df)[0][:, 0] for r in range(samples)
-    ]
+def running_sixth_moments(input_df: float | None = None, input_levels: int | None = None) -> Array:
+    """The mean of x⁶ over the first MOMENT_SIZES inputs, in each of four samples."""
+    draw = partial(draw_sample, input_df=input_df, input_levels=input_levels)
+    inputs = [draw(TEACHERS["one-step"], MOMENT_SIZES[-1], replicate=r)[0][:, 0] for r in range(4)]
     return np.asarray(np.cumsum(np.square(inputs) ** 3, axis=1)[:, MOMENT_SIZES - 1] / MOMENT_SIZES)
 
 
-def check_moment(input_df: float | None) -> Check:
+def check_moment(input_df: float | None, input_levels: int | None = None) -> Check:
     """H-2."""
-    moment = sixth_moment(input_df)
+    moment = sixth_moment(input_df, input_levels)
     if math.isinf(moment):
         return Check(
             "fails", f"E x⁶ is infinite with {input_df:g} degrees of freedom, as with any up to 6."
@@ -112,28 +122,32 @@ def check_moment(input_df: float | None) -> Check:
     return Check("holds", f"E x⁶ = {moment:.3g} for each input.")
 
 
-def gram_spectrum(teacher: Regressor, input_df: float | None = None) -> Array | None:
+def derivative_functions(teacher: Regressor, x: Array) -> Array:
+    """H-3's functions as (rows, units, kinds): each x_k x_l φ″, then φ″, each x_k φ′, and φ′."""
+    phi, one = ACTIVATIONS[teacher.activation], np.ones(len(x))
+    outputs = phi.function(teacher.b + x @ teacher.w.T)[..., None]
+    first, second = np.tril_indices(teacher.d)
+    bent = phi.curvature(outputs) * np.c_[x[:, first] * x[:, second], one][:, None]
+    return np.concatenate([bent, phi.slope(outputs) * np.c_[x, one][:, None]], axis=2)
+
+
+def gram_spectrum(
+    teacher: Regressor, input_df: float | None = None, input_levels: int | None = None
+) -> Array | None:
     """The eigenvalues, largest first, of the normalised Gram matrix of H-3's functions.
 
-    They are x_k x_l φ″, φ″, x_k φ′ and φ′ at each unit, and their inner products are means over
-    GRAM_ROWS inputs. None means that some unit turns on too few of those to tell its own apart.
+    Their inner products are means over GRAM_ROWS inputs. None means that some unit turns on too
+    few of those to tell its own functions apart.
     """
-    x = draw_sample(teacher, GRAM_ROWS, input_df=input_df)[0]
-    phi = ACTIVATIONS[teacher.activation]
-    outputs = phi.function(teacher.b + x @ teacher.w.T)
-    slopes, curvatures = phi.slope(outputs), phi.curvature(outputs)
-    first, second = np.tril_indices(teacher.d)
-    per_unit = len(first) + teacher.d + 2
+    x = draw_sample(teacher, GRAM_ROWS, input_df=input_df, input_levels=input_levels)[0]
+    phi, per_unit = ACTIVATIONS[teacher.activation], _functions_per_unit(teacher.d)
+    slopes = phi.slope(phi.function(teacher.b + x @ teacher.w.T))
     if ((slopes > 0.01 * phi.slope(phi.function(np.zeros(1)))).sum(axis=0) < 5 * per_unit).any():
         return None
     gram = np.zeros((teacher.k * per_unit,) * 2)
     with serial_blas():
-        for start in range(0, GRAM_ROWS, _GRAM_BLOCK):
-            rows = slice(start, start + _GRAM_BLOCK)
-            some, one = x[rows], np.ones(_GRAM_BLOCK)
-            bent = curvatures[rows, :, None] * np.c_[some[:, first] * some[:, second], one][:, None]
-            sloped = slopes[rows, :, None] * np.c_[some, one][:, None]
-            functions = np.concatenate([bent, sloped], axis=2).reshape(_GRAM_BLOCK, len(gram))
+        for rows in np.split(x, GRAM_ROWS // _GRAM_BLOCK):
+            functions = derivative_functions(teacher, rows).reshape(_GRAM_BLOCK, len(gram))
             gram += functions.T @ functions
         norms = np.sqrt(np.diag(gram))
         norms[norms == 0] = 1  # the zero function then gives a zero eigenvalue
@@ -183,6 +197,25 @@ def check_penalty(penalty: str | Penalty) -> Check:
     if not vanishes:
         return Check("fails", "The price keeps up with n, so a true unit may never pay.")
     return Check("holds", "All three clauses hold.")
+
+
+def _check_law(
+    teacher: Regressor, input_df: float | None, input_levels: int | None
+) -> Check | None:
+    """The failures of H-3 that the law of the inputs makes certain."""
+    count = teacher.k * _functions_per_unit(teacher.d)
+    if input_levels is not None and (places := input_levels**teacher.d) < count:
+        return Check("fails", f"{count} functions cannot be independent on only {places} inputs.")
+    # A unit that ignores an input does not damp its square, whose own square needs a fourth moment.
+    if input_df is not None and input_df <= 4 and (np.abs(teacher.w) <= SAME).any():
+        return Check(
+            "fails", "A unit ignores an input x with no fourth moment: x² φ″ is not in L²."
+        )
+    return None
+
+
+def _functions_per_unit(d: int) -> int:
+    return d * (d + 1) // 2 + d + 2
 
 
 def _is_flat(network: Regressor) -> Array:

@@ -20,6 +20,7 @@ PENALTY_C = Range(0, 1e6)
 PENALTY_POWER = Range(0, 2)
 
 INPUT_DF = Range(3, 1000)  # Student inputs are scaled to unit variance, which needs df > 2
+INPUT_LEVELS = Range(2, 1000, whole=True)
 REPLICATES = Range(1, 1_000_000, whole=True)
 SIZES = Range(1, 1000, whole=True)  # how many sizes one growing sample is read at
 

@@ -1,6 +1,6 @@
 """How often each criterion finds k⁰, over many growing samples of one teacher."""
 
-from collections.abc import Generator, Iterable, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -154,6 +154,7 @@ def study_in_steps(
     bound: float = limits.DEFAULT_BOUND,
     eta: float = limits.DEFAULT_ETA,
     input_df: float | None = None,
+    input_levels: int | None = None,
     batch_size: int | None = None,
 ) -> Generator[Study | None, None, None]:
     """Yield the batches of a study, and None at each pause in the work of this thread.
@@ -161,7 +162,7 @@ def study_in_steps(
     Each replicate is one sample of `teacher`, read at every size. The fits are told σ unless
     `estimate_sigma` is set.
     """
-    check_teacher(teacher, sigma, bound, eta, input_df)
+    check_teacher(teacher, sigma, bound, eta, input_df, input_levels)
     sizes = increasing_sizes(sizes)
     replicates = limits.REPLICATES.check_int("replicates", replicates)
     space = Space(teacher.d, teacher.activation, bound, eta)
@@ -177,7 +178,8 @@ def study_in_steps(
         batch_size = _batch_size(estimator, sizes)
     batch_size = limits.REPLICATES.check_int("batch_size", batch_size)
     batches = [range(replicates)[i : i + batch_size] for i in range(0, replicates, batch_size)]
-    task = (teacher, sigma, input_df, estimator, sizes)
+    draw = partial(draw_sample, teacher, sigma=sigma, input_df=input_df, input_levels=input_levels)
+    task = (draw, estimator, sizes)
 
     def run() -> Generator[Study | None, None, None]:
         results = (
@@ -231,9 +233,7 @@ def _fit_at_once(*task: Any) -> tuple[Array, Array, Array]:
 
 
 def _fit_replicates(
-    teacher: Regressor,
-    sigma: float,
-    input_df: float | None,
+    draw: Callable[..., tuple[Array, Array]],
     estimator: Estimator,
     sizes: tuple[int, ...],
     replicates: range,
@@ -242,9 +242,7 @@ def _fit_replicates(
     shape = (len(replicates), len(sizes), estimator.max_units - estimator.min_units + 1)
     arrays = np.full(shape, -np.inf), np.zeros(shape, bool), np.zeros(shape, bool)
     for row, r in enumerate(replicates):
-        x, y = draw_sample(
-            teacher, sizes[-1], sigma, estimator.seed, replicate=r, input_df=input_df
-        )
+        x, y = draw(sizes[-1], seed=estimator.seed, replicate=r)
         for column, n in enumerate(sizes):
             found = (yield from estimator.fit(np.ascontiguousarray(x[:n].T), y[:n])).columns
             parts = (found.log_likelihood, found.converged, found.at_bound)

@@ -1,6 +1,7 @@
 """True networks, and samples drawn from them."""
 
 import numpy as np
+from scipy.special import ndtr
 
 from ..arrays import Array
 from ..limits import SEED, InputError, check_choice
@@ -27,6 +28,7 @@ TEACHERS = {
         [[1, 1, 0, -1, 0.5], [1.2, 0.5, 1, -0.5, 0], [0.5, -1, 0, 1, 1], [1, 0, -1.5, 0.5, -1]],
     ),
 }
+MOST_MYSTERY_UNITS = 4
 
 
 def random_teacher(k: int, d: int = 1, seed: int = 0, activation: str = "tanh") -> Regressor:
@@ -44,6 +46,20 @@ def random_teacher(k: int, d: int = 1, seed: int = 0, activation: str = "tanh") 
     return Regressor(beta, a, b, w, activation)
 
 
+def mystery_teacher(seed: int) -> Regressor:
+    """A teacher to guess: 1 to MOST_MYSTERY_UNITS steps, steep and in turn up and down."""
+    k = np.random.default_rng(SEED.check_int("seed", seed)).integers(MOST_MYSTERY_UNITS) + 1
+    drawn = random_teacher(int(k), 1, seed)
+    a = np.sign(drawn.a[0]) * np.abs(drawn.a) * (-1) ** np.arange(k)
+    return Regressor(round(drawn.beta, 2), *np.round([a, 1.6 * drawn.b, 1.6 * drawn.w[:, 0]], 2))
+
+
+def input_values(input_levels: int) -> Array:
+    """Equally spaced values with mean 0 and variance 1."""
+    values = np.arange(limits.INPUT_LEVELS.check_int("input_levels", input_levels))
+    return np.asarray((values - values.mean()) / values.std())
+
+
 def draw_sample(
     teacher: Regressor,
     n: int,
@@ -52,11 +68,13 @@ def draw_sample(
     *,
     replicate: int = 0,
     input_df: float | None = None,
+    input_levels: int | None = None,
 ) -> tuple[Array, Array]:
     """x as (n, d) and y = F(x) + N(0, σ²). A larger n adds rows to the same sample.
 
-    Inputs are independent with unit variance: Gaussian, or Student with `input_df` degrees of
-    freedom. `replicate` picks that sample of a study with the same seed.
+    Inputs are independent with unit variance: Gaussian, Student with `input_df` degrees of
+    freedom, or one of `input_levels` equally likely values. `replicate` picks that sample of a
+    study with the same seed.
     """
     _check_type(teacher)
     n, sigma = limits.ROWS.check_int("n", n), limits.SIGMA.check("sigma", sigma)
@@ -66,6 +84,11 @@ def draw_sample(
     if input_df is not None:
         df = limits.INPUT_DF.check("input_df", input_df)
         x *= np.sqrt((df - 2) / tails.chisquare(df, x.shape))
+    if input_levels is not None:
+        if input_df is not None:
+            raise InputError("Give input_df or input_levels, not both.")
+        values = input_values(input_levels)
+        x = values[np.minimum(ndtr(x) * len(values), len(values) - 1).astype(int)]
     return x, teacher.predict(x) + sigma * noise.standard_normal(n)
 
 
@@ -75,11 +98,12 @@ def check_teacher(
     bound: float = limits.DEFAULT_BOUND,
     eta: float = limits.DEFAULT_ETA,
     input_df: float | None = None,
+    input_levels: int | None = None,
 ) -> None:
     """Refuse a teacher outside the compact set, in the units that a large sample of it has."""
     _check_type(teacher)
     Space(teacher.d, teacher.activation, bound, eta)
-    y = draw_sample(teacher, 4096, sigma, input_df=input_df)[1]
+    y = draw_sample(teacher, 4096, sigma, input_df=input_df, input_levels=input_levels)[1]
     if np.ptp(y) == 0:
         raise InputError(f"sigma is too small for this teacher: at {sigma:g}, y is constant.")
     scaling = Scaling(np.zeros(teacher.d), np.ones(teacher.d), y.mean(), y.std())

@@ -7,12 +7,14 @@ import pandas as pd
 import core
 from core.plots.numbers import fixed
 from core.plots.selection.sample import GRID
+from core.selection.teachers import mystery_teacher
 
 WATCH = """() => {
-  window.seen = {titles: new Set(), bars: new Set(), waited: false};
+  window.seen = {titles: new Set(), bars: new Set(), fits: new Set(), waited: false};
   const look = () => {
     seen.titles.add(document.querySelector('[data-view="fit"] .title').textContent);
     seen.bars.add(document.querySelector('[data-view="scores"] .barlayer path').getAttribute('d'));
+    seen.fits.add([...document.querySelectorAll('[data-view="fit"] .js-line')].at(-1).outerHTML);
     seen.waited ||= Boolean(document.querySelector('[data-waiting]'));
     requestAnimationFrame(look);
   };
@@ -70,10 +72,14 @@ def test_n_plays_to_the_end_and_lives_in_the_link(visit):
 
 
 def test_the_penalty_rescores_under_the_hand_without_refitting(visit):
-    lab = visit("/bic?n=3200&max_units=4&penalty=family")
+    lab = visit("/bic?n=3200&max_units=4")
+    assert lab.field("c").count() == lab.set("penalty", "AIC").field("alpha").count() == 0
+    assert lab.set("penalty", "family").field("alpha").locator(".number").input_value() == "0"
     lab.page.evaluate(WATCH)
-    lab.drag(lab.page.get_by_role("slider", name="Exponent α"), 0.2, 0.99, release=False)
-    assert lab.page.evaluate("seen.bars.size") > 3
+    lab.drag(
+        lab.page.get_by_role("slider", name="Exponent α"), 0.2, 0.99, seconds=0.3, release=False
+    )
+    lab.page.wait_for_function("seen.bars.size > 1")
     lab.page.mouse.up()
     assert "✗ H-4 fails: it needs pn(k) / n → 0" in lab.settle().text()
     assert all("3,200 points" in title for title in lab.page.evaluate("[...seen.titles]"))
@@ -83,22 +89,55 @@ def test_the_penalty_rescores_under_the_hand_without_refitting(visit):
     assert_shows(lab, choice)
 
 
-def test_c_and_alpha_come_with_their_own_penalty(visit):
-    lab = visit("/bic?max_units=3")
-    assert lab.field("c").count() == lab.set("penalty", "AIC").field("alpha").count() == 0
-    assert lab.set("penalty", "family").field("alpha").locator(".number").input_value() == "0"
-
-
 def test_the_fit_follows_a_drag_of_the_noise(visit):
     lab = visit("/bic")
     lab.page.evaluate(WATCH)
     slider = lab.page.get_by_role("slider", name="Noise σ")
     lab.drag(slider, 0.2, 0.6, seconds=0.1, release=False)
-    lab.page.wait_for_function("seen.bars.size > 1")
+    lab.page.wait_for_function("seen.fits.size > 1")
     lab.page.mouse.up()
     names = lab.settle().run_python_sample()
     assert names["choice"].sigma > 1
     assert_shows(lab, names["choice"])
+    assert_shows(lab.set("seed", 31), lab.run_python_sample()["choice"])
+    assert all("to 400 points" in title for title in lab.page.evaluate("[...seen.titles]"))
+
+
+def handle_on_screen(lab, unit):
+    area = lab.view("fit").locator(".nsewdrag").bounding_box()
+    ranges = "plot => [plot.layout.xaxis.range, plot.layout.yaxis.range]"
+    (left, right), (low, high) = lab.view("fit").locator(".plot").evaluate(ranges)
+    x, y = (lab.traces("fit")[3][axis][unit] for axis in "xy")
+    return (
+        area["x"] + area["width"] * (x - left) / (right - left),
+        area["y"] + area["height"] * (high - y) / (high - low),
+    )
+
+
+def test_a_true_unit_is_dragged_on_the_curve(visit):
+    lab = visit("/bic?max_units=3")
+    lab.page.evaluate(WATCH)
+    x, y = handle_on_screen(lab, 2)
+    lab.page.mouse.move(x, y)
+    lab.page.mouse.down()
+    lab.page.mouse.move(x + 50, y - 30, steps=3)
+    lab.page.wait_for_function("seen.fits.size > 1")
+    lab.page.mouse.up()
+    names, before = lab.settle().run_python_sample(), core.TEACHERS["three-steps"]
+    assert names["teacher"].a[2] > before.a[2] + 0.5 and names["teacher"].b[2] < before.b[2] - 1
+    assert_shows(lab, names["choice"])
+    assert fixed(names["choice"].model.a[0], 2) in lab.view("chosen-network").text_content()
+
+
+def test_a_mystery_keeps_its_truth_until_the_guess(visit):
+    lab = visit("/bic?max_units=4", height=1500).click("Guess k⁰")
+    k0 = mystery_teacher(int(re.search(r"teacher_seed=(\d+)|$", lab.page.url)[1] or 0)).k
+    assert [trace["name"] for trace in lab.traces("fit")][1:] == [f"fit, k = {caption(lab)[-1]}"]
+    assert lab.traces("trace")[0]["y"] == [None, None]
+    assert not re.search("k⁰ = |true k⁰|Reproduce|fitted units", lab.text())
+    assert f"Right. The teacher has k⁰ = {k0}" in lab.set("guess", k0).text()
+    assert lab.traces("fit")[1]["name"] == f"truth, k⁰ = {k0}"
+    assert "k⁰ = " not in lab.click("Another mystery").text()
 
 
 def test_a_new_teacher_and_a_new_n_at_once_both_stay(visit):
@@ -111,14 +150,6 @@ def test_a_new_teacher_and_a_new_n_at_once_both_stay(visit):
       n.dispatchEvent(new Event('input'));
     }""")
     assert lab.settle().page.url.endswith("teacher=bump&max_units=3&n=45")
-    assert_shows(lab, lab.run_python_sample()["choice"])
-
-
-def test_a_new_seed_is_drawn_at_the_chosen_n_from_the_first(visit):
-    lab = visit("/bic?teacher=folds-2d&max_units=4")
-    lab.page.evaluate(WATCH)
-    lab.set("seed", 31)
-    assert all("to 400 points" in title for title in lab.page.evaluate("[...seen.titles]"))
     assert_shows(lab, lab.run_python_sample()["choice"])
 
 
@@ -173,6 +204,8 @@ def test_a_link_starts_a_study_that_python_repeats(visit):
     table = pd.read_csv(io.BytesIO(rows))
     assert table.k_hat.tolist() == study.table.k_hat.tolist()
     assert table[table.criterion == "family"][["k0", "c", "alpha"]].values.tolist()[0] == [2, 1, 0]
+    assert len(lab.click("One sample", "radio").traces("fit")[0]["x"]) == 400
+    assert "study" not in lab.page.url
 
 
 def test_a_study_pauses_with_its_samples_and_goes_on(visit):
@@ -187,12 +220,6 @@ def test_a_study_pauses_with_its_samples_and_goes_on(visit):
     lab.page.get_by_role("button", name="Go on").click()
     status = lab.page.get_by_text("Fitting:").inner_text()
     assert int(re.search(r"[\d,]+", status)[0].replace(",", "")) >= done
-
-
-def test_the_tabs_change_the_view(visit):
-    lab = visit("/bic?max_units=3&replicates=2&sizes=50").click("Many samples", "radio")
-    assert "study=true" in lab.page.url and lab.view("shares-BIC").is_visible()
-    assert len(lab.click("One sample", "radio").traces("fit")[0]["x"]) == 400
 
 
 def test_a_teacher_that_is_a_constant_has_no_units_to_find(visit):

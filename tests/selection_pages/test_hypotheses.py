@@ -7,11 +7,15 @@ from hypothesis import strategies as st
 from scipy import integrate, stats
 
 import core
+from core.plots.selection import hypotheses as figures
+from core.plots.selection.sample import GRID
 from core.selection.hypotheses import gram_spectrum, sixth_moment
+from ui.kit.widget import to_json
 from ui.labs.bic.settings import experiment_of, penalty_of
+from ui.labs.bic.tasks import ManySamples
 from ui.labs.bic.teachers import teacher_of
 from ui.labs.identifiability.settings import SETTINGS as IDENTIFIABILITY
-from ui.labs.identifiability.theorem import PRESETS
+from ui.labs.identifiability.theorem import PRESETS, SOUND
 
 
 def verdicts(*args, **options):
@@ -24,19 +28,84 @@ def test_every_preset_teacher_passes(name):
 
 
 @pytest.mark.parametrize(
-    ("preset", "broken"),
+    ("preset", "broken", "outcome"),
     [
-        ("Break H-1", ["H-1", "H-3"]),  # mirrored units also bring the same functions twice
-        ("Break H-2", ["H-2"]),
-        ("Break H-3", ["H-3"]),
-        ("Break H-4", ["H-4"]),
-        ("Mend all", []),
+        ("Break H-1", ["H-1", "H-3"], "at"),  # mirrored units also bring the same functions twice
+        ("Break H-2", ["H-2"], "at"),
+        ("Break H-3", ["H-3"], "below"),
+        ("Break H-4: too light", ["H-4"], "above"),
+        ("Break H-4: too heavy", ["H-4"], "below"),
+        ("Mend all", [], "at"),
     ],
 )
-def test_each_preset_breaks_what_it_names(preset, broken):
-    values = IDENTIFIABILITY.read_link({})[0] | PRESETS[preset]
-    found = verdicts(teacher_of(values), experiment_of(values).input_df, penalty_of(values))
+def test_each_preset_breaks_what_it_names_and_k_hat_does_as_the_page_says(preset, broken, outcome):
+    values = IDENTIFIABILITY.read_link({})[0] | SOUND | PRESETS[preset]
+    experiment, penalty = experiment_of(values), penalty_of(values)
+    found = verdicts(teacher_of(values), penalty=penalty, **experiment.law)
     assert [name for name, verdict in found.items() if verdict == "fails"] == broken
+    assert experiment.teacher.k >= 2
+    study = core.Study.combine(filter(None, ManySamples(experiment, (3200,), 20).run()))
+    (share,) = study.rescored({"chosen": penalty}).shares()[outcome]
+    assert share >= (0.2 if outcome == "above" else 0.9)
+
+
+def test_inputs_of_few_values_are_uniform_on_them_with_unit_variance():
+    teacher = core.TEACHERS["cross-2d"]
+    x, y = core.draw_sample(teacher, 6000, input_levels=3)
+    values, counts = np.unique(x, return_counts=True)
+    np.testing.assert_allclose(values, [-(1.5**0.5), 0, 1.5**0.5])
+    assert stats.chisquare(counts).pvalue > 0.001
+    np.testing.assert_array_equal(core.draw_sample(teacher, 50, input_levels=3)[1], y[:50])
+    assert sixth_moment(input_levels=3) == pytest.approx(2 / 3 * 1.5**3)
+    with pytest.raises(core.InputError, match="not both"):
+        core.draw_sample(teacher, 50, input_df=5, input_levels=3)
+
+
+def test_five_values_leave_five_independent_functions():
+    spectrum = gram_spectrum(core.TEACHERS["three-steps"], input_levels=5)
+    assert (len(spectrum), (spectrum > 1e-12).sum()) == (12, 5)
+
+
+def test_an_ignored_input_needs_a_fourth_moment():
+    blind, seeing = (core.Regressor(0, [1], [0.5], [[2, w]]) for w in (0, 1))
+    assert [verdicts(blind, df)["H-3"] for df in (4, 5)] == ["fails", "holds"]
+    assert verdicts(seeing, 4)["H-3"] == "holds"
+
+
+def test_the_price_chart_has_the_gains_of_the_last_true_unit_and_of_a_spare_one():
+    study = core.consistency_study(
+        core.TEACHERS["bump"], sizes=(100, 900), replicates=4, max_units=3
+    )
+    true, spare, price = (
+        trace["y"] for trace in figures.price_chart(study, core.Penalty(1, 0.5)).data
+    )
+    gains = np.diff(study.log_likelihood)
+    np.testing.assert_allclose(
+        [true, spare], [gains[..., 0].mean(axis=0), gains[..., 1].max(axis=0)]
+    )
+    np.testing.assert_allclose(price, [30, 90])
+
+
+def test_the_functions_drawn_are_the_derivatives():
+    teacher = core.Regressor(0, [1], [0.5], [[2, 1]])
+    s = 0.5 + 2 * GRID
+    slope, curvature = np.cosh(s) ** -2, -2 * np.sinh(s) / np.cosh(s) ** 3
+    expected = [slope, GRID * slope, curvature, GRID**2 * curvature]
+    for trace, y in zip(figures.functions_chart(teacher, np.empty(0)).data, expected, strict=True):
+        np.testing.assert_allclose(trace["y"][:-1], y / np.abs(y).max(), atol=1e-5)
+
+
+@pytest.mark.parametrize(("k", "d"), [(0, 1), (1, 1), (10, 1), (0, 3), (4, 20)])
+def test_every_teacher_can_be_drawn(k, d):
+    teacher = core.random_teacher(k, d, activation="logistic")
+    views = [
+        figures.units_chart(teacher),
+        figures.same_function_chart(teacher),
+        figures.functions_chart(teacher, np.array([-1.0, 1.0])),
+        figures.set_chart(np.c_[teacher.b, teacher.w], 10, 0.1),
+    ]
+    assert all(to_json(view.describe()) for view in views)
+    np.testing.assert_array_equal(views[-1].data[-1]["x"], teacher.w[:, 0])
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)

@@ -3,6 +3,7 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
+from playwright.sync_api import expect
 
 import core
 from core.plots.numbers import Measured, fixed
@@ -17,7 +18,7 @@ def gain(lab):
 
 
 def verdicts(lab):
-    return [lab.view(f"h-{i}").locator(".title").inner_text().split()[-1] for i in range(1, 5)]
+    return lab.page.locator(".conditions b").all_inner_texts()
 
 
 @pytest.mark.parametrize(("valley", "name"), [("twins", "a2"), ("silent", "w2")])
@@ -69,21 +70,30 @@ def test_bounds_that_exclude_the_teacher_are_left_out_or_refused(visit):
     assert "outside the bound" in lab.set("bound", 3).text()
 
 
-def test_presets_break_and_mend_the_hypotheses(visit):
-    lab = visit("/identifiability?topic=hypotheses")
-    for number in range(1, 5):
-        lab.click(f"Break H-{number}")
-        lab.view(f"h-{number}").get_by_text(": fails").wait_for()
-        assert "It promises nothing here" in lab.text()
-    checks = lab.run_python_sample()["checks"]
-    assert lab.table("checks") == {name: [c.verdict, c.finding] for name, c in checks.items()}
-    lab.click("Mend all").page.get_by_text("Every check passes").wait_for()
-    assert verdicts(lab) == ["holds"] * 4
-    assert lab.page.url.endswith("?topic=hypotheses")
-
-
-def test_the_checked_settings_carry_over_to_a_study(visit):
-    lab = visit("/identifiability?topic=hypotheses&input_df=4&max_units=2")
-    lab.page.get_by_role("link", name="See what k̂ does").click()
-    lab.page.wait_for_url("**/bic?*")
-    assert lab.page.url.endswith("?study=true&teacher=one-step&max_units=2&input_df=4")
+def test_presets_break_the_hypotheses_and_say_what_becomes_of_k_hat(visit):
+    lab = visit("/identifiability?topic=hypotheses&penalty=linear")
+    assert "too heavy a penalty cannot show" in lab.text()
+    outcomes = {
+        "H-1": ("measure", "k̂ survives", "needs only k⁰ = 2"),
+        "H-2": ("moment", "k̂ survives", "sufficient, not necessary"),
+        "H-4: too light": ("price", "k̂ misses", "too small in 0 "),
+        "H-4: too heavy": ("price", "k̂ misses", "too small in 40"),
+        "H-3": ("functions", "k̂ misses", "too small in 40"),
+    }
+    for name, (view, *words) in outcomes.items():
+        lab.click(f"Break {name}")
+        for each in (f"{name[:3]} fails", "promises nothing", *words):
+            expect(lab.view("theorem")).to_contain_text(each, timeout=30_000)
+        assert lab.view(view).is_visible()
+    names = lab.run_python_sample()
+    assert lab.table("checks") == {
+        name: [c.verdict, c.finding] for name, c in names["checks"].items()
+    }
+    assert (
+        lab.traces("shares-chosen")[-1]["y"] == (names["study"].k_hat() == 3).mean(axis=0).tolist()
+    )
+    link = lab.page.get_by_role("link", name="See what k̂ does").get_attribute("href")
+    assert link.endswith("bic?study=true&input_df=5-values")
+    assert "k̂ is right" in lab.click("Mend all").text() and verdicts(lab) == ["✓"] * 5
+    assert "outside the bound" in lab.click("Θ: holds").set("bound", 3).text()
+    assert verdicts(lab)[-1] == "✗" and max(lab.traces("set")[0]["x"]) == 3

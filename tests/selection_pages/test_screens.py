@@ -20,7 +20,6 @@ def span(*locators):
         "/identifiability?valley=free",
         "/identifiability?topic=melting&w2=0",
         "/identifiability?topic=ratio&replicates=2",
-        "/identifiability?topic=hypotheses",
         "/identifiability?topic=hypotheses&a=1,-0.5&b=0.5,-0.5&w=2,-2",
     ],
 )

@@ -1,18 +1,24 @@
+from xml.etree import ElementTree
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import core
-from core.plots.selection.sample import Slice, cloud, units_chart
+from core.plots.selection.network import network_view
+from core.plots.selection.sample import Slice, cloud, handle_places, units_chart
 from core.plots.selection.scores import score_bars
+from core.selection.teachers import mystery_teacher
 from tests.harness import run_sample
+from ui.kit.fields import Slider
 from ui.kit.widget import to_json
 from ui.labs.bic.python import teacher_code
 from ui.labs.bic.settings import SETTINGS as BIC
 from ui.labs.bic.settings import experiment_of, penalty_of
 from ui.labs.bic.tasks import Fits, ManySamples
-from ui.labs.bic.teachers import as_edited, teacher_of
+from ui.labs.bic.teachers import as_edited, teacher_of, with_unit_at
+from ui.labs.identifiability.settings import SETTINGS as IDENTIFIABILITY
 from ui.labs.identifiability.tasks import Ratios
 
 
@@ -106,6 +112,8 @@ def test_bars_end_at_the_scores():
         np.testing.assert_allclose(ends, scored.scores - scored.log_likelihood.max())
         assert chart.layout["yaxis"]["range"][0] < ends.max()
         assert chart.data[3]["text"].index("<b>k̂</b>") == scored.k_hat
+        marked = [k for trace in chart.data[4:] for k in trace["x"]]
+        assert marked == np.flatnonzero(ends < chart.layout["yaxis"]["range"][0]).tolist()
 
 
 def test_a_slice_keeps_the_noise_and_a_large_cloud_its_place():
@@ -123,7 +131,56 @@ def test_a_slice_keeps_the_noise_and_a_large_cloud_its_place():
 def test_units_turn_on_their_lines():
     experiment = experiment_of(read(teacher="folds-2d"))
     teacher, constant = experiment.teacher, core.random_teacher(0, 2)
-    chart = units_chart(Slice(teacher, 0, *experiment.sample(20), (-3, 3)), constant)
+    chart = units_chart(teacher, constant, 0)
     ends = np.c_[chart.data[0]["x"], chart.data[0]["y"]].reshape(teacher.k, 3, 2)[:, :2]
     np.testing.assert_allclose(np.vecdot(ends, teacher.w[:, None]).T + teacher.b, 0, atol=1e-4)
     assert to_json(chart.describe())
+
+
+@pytest.mark.parametrize("page", [BIC, IDENTIFIABILITY], ids=lambda page: page.page)
+def test_both_ends_of_every_slider_can_be_fitted(page):
+    sliders = {name: kind for name, kind in page.fields.items() if isinstance(kind, Slider)}
+    for name, slider in sliders.items():
+        stops = slider.stops or slider.describe()["track"]
+        for end in (stops[0], stops[-1]):
+            values, notices = page.read_link({name: str(end)})
+            *_, choice = Fits(experiment_of(values), (30,)).run()
+            assert notices == [] and np.isfinite(choice.rescored(penalty_of(values)).scores).all()
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(
+    st.integers(0, 99), st.floats(-2, 2), st.floats(-3, 3), st.sampled_from(["tanh", "logistic"])
+)
+def test_a_dragged_handle_lands_under_the_pointer_and_moves_no_other_unit(seed, x, y, phi):
+    teacher = core.random_teacher(3, 1, seed, phi)
+    moved = with_unit_at(teacher, 1, 0, x, y, bound=10)
+    units, places = handle_places(moved, 0)
+    (place,) = places[units == 1]
+    np.testing.assert_allclose([place, *moved.predict([place])], [x, y], atol=0.006)
+    for name in "abw":
+        np.testing.assert_array_equal(getattr(moved, name)[::2], getattr(teacher, name)[::2])
+
+
+def test_mysteries_vary_and_enough_points_solve_them():
+    teachers = [mystery_teacher(seed) for seed in range(16)]
+    assert {teacher.k for teacher in teachers} == {1, 2, 3, 4}
+    for seed, teacher in enumerate(teachers):
+        *_, choice = Fits(
+            experiment_of(read(teacher="mystery", teacher_seed=seed)), (20_000,)
+        ).run()
+        assert choice.k_hat == teacher.k
+
+
+def test_the_network_is_drawn_with_every_weight():
+    network = core.Regressor(-0.5, [1.25, -2], [0.3, -1], [[2, -4], [0.5, 1]])
+    drawing = ElementTree.fromstring(network_view(network, "").markup)
+    assert [text.text for text in drawing.iter("tspan")] == [
+        *("tanh(0.30 + 2.00 x₁ − 4.00 x₂)", "1.25", "tanh(−1.00 + 0.50 x₁ + 1.00 x₂)", "−2.00"),
+        *("x₁", "x₂", "y", "− 0.50"),
+    ]
+    signs = [edge.get("class")[0] for edge in drawing.iter("line")]
+    assert "".join(signs) == "pnpppn"
+    for k, d in ((0, 1), (10, 20)):
+        drawing = ElementTree.fromstring(network_view(core.random_teacher(k, d), "").markup)
+        assert len(drawing.findall("line")) == k * (d + 1)

@@ -14,6 +14,7 @@ class Player {
   frames = [];
   overlaid = [];
   position = 0;
+  reruns = 0;
   playing = false;
 
   constructor(root, send) {
@@ -125,10 +126,10 @@ class Player {
     if (!wanted.length) return;
     const { frames, props: { service, run, look } } = this;
     this.fetching = this.root.toggleAttribute("data-fetching", true);
-    const props = this.props;
+    const { reruns } = this;
     const batch = await ask(service, { run, look, frames: wanted });
     this.fetching = this.root.toggleAttribute("data-fetching", false);
-    this.unanswered = !batch?.length && props === this.props; // the page is about to be drawn again
+    this.unanswered = !batch?.length && reruns === this.reruns; // until the next rerun
     batch?.forEach(([index, label, views]) => (frames[index] ??= { label, views }));
     if (players.includes(this)) this.show();
   }
@@ -163,16 +164,23 @@ class Player {
     this.shown = null;
   }
 
+  // Each rerun may bring frames that were not ready, even with the same props.
+  askAgain() {
+    this.reruns += 1;
+    this.unanswered = false;
+  }
+
   comeBack() {
-    if (!this.isAside) return;
+    if (!this.props) return;
     this.isAside = false;
+    this.askAgain();
     this.show();
   }
 
   update(props, { busy }) {
     const old = this.props;
     this.props = props;
-    this.unanswered = false;
+    this.askAgain();
     if (`${old?.label} ${old?.strides}` !== `${props.label} ${props.strides}`) this.build(props);
     const isNewRun = old?.run !== props.run;
     if (isNewRun || old.look !== props.look) this.frames = [];

@@ -34,7 +34,14 @@ def histogram(studies: Mapping[float, Study], bound: float, n: int) -> Chart:
     data = [
         bars | {"marker": {"color": SIMULATION, "opacity": 0.7, "line": {"width": 0}}},
         line(centres, masses, THEORY, f"χ², {regular_df(d)} degrees of freedom"),
-        line([threshold] * 2, [0, top], THEORY, f"its {LEVEL:.0%} threshold", dash="dot", width=1),
+        line(
+            [threshold] * 2,
+            [0, top],
+            THEORY,
+            f"its {LEVEL:.0%} critical value",
+            dash="dot",
+            width=1,
+        ),
     ]
     axes = {
         "xaxis": axis("2 (l(k⁰ + 1) − l(k⁰)); the last bar takes the rest", (0, edges[-1])),
@@ -64,7 +71,7 @@ def rejections(studies: Mapping[float, Study], bound: float) -> Table:
         [f"{each:g}", *map(Measured, table["rejected"], table["rejected_error"])]
         for each, table in zip(studies, map(ratio_table, studies.values()), strict=True)
     ]
-    title = f"Share of samples above the χ² threshold: {LEVEL:g} in a regular model"
+    title = f"Share of samples above the χ² critical value: {LEVEL:g} in a regular model"
     note = (
         "The spare unit is free to chase noise anywhere, and more so under a wider bound. "
         "With no bound the ratio diverges as n grows (Fukumizu). Errors are standard errors."

@@ -8,11 +8,12 @@ import numpy as np
 
 from ...arrays import Array
 from ...selection import Regressor, Selection
-from ..views import MUTED, SIMULATION, THEORY, Chart, Spec, axis, line, points
+from ..views import BACKGROUND, MUTED, SIMULATION, THEORY, Chart, Spec, axis, line, points
 
 REACH = 3.2
 GRID = np.linspace(-REACH, REACH, 161, dtype=np.float32)
-HEIGHT = 265
+HEIGHT = 250
+HANDLE = 1.0  # past a unit's centre, where its height shows
 MOST_MARKERS = 400  # beyond this, a browser draws a grid of counts much faster
 _COLUMNS, _ROWS = 110, 56
 _GREYS = [[0, "rgba(128,138,155,0)"], [1, "rgba(128,138,155,0.8)"]]
@@ -33,23 +34,18 @@ class Slice:
 
     @property
     def inputs(self) -> Array:
-        return _on_axis(GRID, self.along, self.teacher.d)
+        return on_axis(GRID, self.along, self.teacher.d)
 
     @property
     def points(self) -> tuple[Array, Array]:
         x, y, truth = self.x[:, self.along], self.y, self.teacher.predict
         if self.teacher.d > 1:
-            y = y - truth(self.x) + truth(_on_axis(x, self.along, self.teacher.d))
+            y = y - truth(self.x) + truth(on_axis(x, self.along, self.teacher.d))
         return x.astype(np.float32), y.astype(np.float32)
-
-    @property
-    def x_axis(self) -> Spec:
-        title = "input x" if self.teacher.d == 1 else f"input {self.along + 1}, the others at 0"
-        return axis(title, (-REACH, REACH), dtick=2)
 
 
 def y_limits(teacher: Regressor, along: int, sigma: float) -> tuple[float, float]:
-    truth = teacher.predict(_on_axis(GRID, min(along, teacher.d - 1), teacher.d))
+    truth = teacher.predict(on_axis(GRID, min(along, teacher.d - 1), teacher.d))
     margin = REACH * sigma + 0.05 * np.ptp(truth)
     return truth.min() - margin, truth.max() + margin
 
@@ -78,55 +74,66 @@ def curve(y: Array, colour: str, name: str = "", **style: object) -> Spec:
     return line(GRID, y.astype(np.float32), colour, name, **style)
 
 
-def fit_chart(view: Slice, choice: Selection, k: int) -> Chart:
-    n, inputs = choice.n, view.inputs
-    data = [
-        cloud(*view.points, view.y_limits),
-        curve(view.teacher.predict(inputs), THEORY, f"truth, k⁰ = {view.teacher.k}", dash="dot"),
-        curve(choice.predict(inputs, k), SIMULATION, f"fit, k = {k}", width=2.5),
-    ]
+def handle_places(teacher: Regressor, along: int) -> tuple[Array, Array]:
+    """The units that have a handle in the picture, and its x: where b + w x is HANDLE."""
+    w = teacher.w[:, along]
+    units = np.flatnonzero(np.abs(HANDLE - teacher.b) < REACH * np.abs(w))
+    return units, (HANDLE - teacher.b[units]) / w[units]
+
+
+def fit_chart(view: Slice, choice: Selection, k: int, *, shows_truth: bool = True) -> Chart:
+    n, inputs, teacher = choice.n, view.inputs, view.teacher
+    units, x = handle_places(teacher, view.along)
+    y = teacher.predict(on_axis(x, view.along, teacher.d))
+    edge = {"color": BACKGROUND, "width": 1.5}
+    handles = points(x, y, THEORY, "drag a true unit", size=12, line=edge)
+    handles |= {"meta": "handles", "customdata": units.tolist(), "hoverinfo": "skip"}
+    sample = cloud(*view.points, view.y_limits)
+    truth = curve(teacher.predict(inputs), THEORY, f"truth, k⁰ = {teacher.k}", dash="dot")
+    fit = curve(choice.predict(inputs, k), SIMULATION, f"fit, k = {k}", width=2.5)
+    data = [sample, truth, fit, handles] if shows_truth else [sample, fit]
     which = f"The chosen fit, k̂ = {k}," if k == choice.k_hat else f"The best fit with k = {k}"
     row = list(choice.fits).index(k)
     flags = {"at the bound": choice.at_bound[row], "not converged": not choice.converged[row]}
     remarks = ", ".join(name for name, raised in flags.items() if raised)
     title = f"{which} to {n:,} points" + (f" ({remarks})" if remarks else "")
-    layout = {"xaxis": view.x_axis, "yaxis": axis("output y", view.y_limits)}
+    layout = {"xaxis": _input_axis(view.along, teacher.d), "yaxis": axis("output y", view.y_limits)}
     return Chart("fit", title, data, layout, HEIGHT, span=7)
 
 
-def units_chart(view: Slice, fit: Regressor) -> Chart:
+def units_chart(teacher: Regressor, fit: Regressor, along: int) -> Chart:
     """With one input, each unit's term; with more, the line on which it turns in a plane."""
-    teacher = view.teacher
     if teacher.d == 1:
-        title, reach = "Their units", 1.6 * np.abs(teacher.a).max(initial=0.5)
+        title, reach = "The true and the fitted units", 1.6 * np.abs(teacher.a).max(initial=0.5)
         y_axis = axis("a φ(b + w x)", (-reach, reach))
         true, fitted = _terms(teacher.canonical()), _terms(fit)
         if (np.abs(fitted[1]) > reach).any():
             title += ": some run off the axis"
     else:
-        other = (view.along + 1) % teacher.d
+        other = (along + 1) % teacher.d
         title = "Where their units turn, b + w·x = 0"
         y_axis = axis(f"input {other + 1}", (-REACH, REACH))
-        true, fitted = (_turning_lines(each, [view.along, other]) for each in (teacher, fit))
+        true, fitted = (_turning_lines(each, [along, other]) for each in (teacher, fit))
     data = [line(*true, THEORY, "true", dash="dot"), line(*fitted, SIMULATION, "fitted", width=1.5)]
-    layout = {"xaxis": view.x_axis, "yaxis": y_axis}
-    return Chart("fitted-units", title, data, layout, 200, span=7, paired=True)
+    layout = {"xaxis": _input_axis(along, teacher.d), "yaxis": y_axis}
+    return Chart("fitted-units", title, data, layout, 200)
 
 
-def trace_chart(k_hats: Mapping[int, int], choice: Selection, k0: int, most: int) -> Chart:
-    """The choice at each n, and the one on show."""
+def trace_chart(k_hats: Mapping[int, int], choice: Selection, k0: int | None, most: int) -> Chart:
+    """The choice at each n, and the one on show. `k0` is None while it is a secret."""
     data = [
-        line([20, 20_000], [k0, k0], THEORY, "true k⁰", dash="dot"),
+        line([20, 20_000], [k0, k0], THEORY, "" if k0 is None else "true k⁰", dash="dot"),
         line(list(k_hats), list(k_hats.values()), SIMULATION, "chosen k̂", shape="hv"),
         points([choice.n], [choice.k_hat], SIMULATION, size=10),
     ]
-    limits = (min(*choice.fits, k0) - 0.4, max(most, k0) + 0.4)
+    units = [each for each in (*choice.fits, most, k0) if each is not None]
+    limits = (min(units) - 0.4, max(units) + 0.4)
     layout = {
         "xaxis": size_axis((20, 200, 2000, 20_000)),
         "yaxis": axis("hidden units", limits, dtick=1),
         "margin": {"l": 58},
     }
-    return Chart("trace", "k̂ against n", data, layout, 200, span=5, paired=True)
+    return Chart("trace", "k̂ against n", data, layout, 228, span=5)
 
 
 def size_axis(sizes: Sequence[int]) -> Spec:
@@ -137,13 +144,18 @@ def size_axis(sizes: Sequence[int]) -> Spec:
     return axis("sample size n", limits, type="log", tickvals=ticks, ticktext=labels, tickangle=0)
 
 
-def _on_axis(values: Array, along: int, d: int) -> Array:
+def on_axis(values: Array, along: int, d: int) -> Array:
     return np.outer(values, np.eye(d)[along])
+
+
+def _input_axis(along: int, d: int) -> Spec:
+    title = "input x" if d == 1 else f"input {along + 1}, the others at 0"
+    return axis(title, (-REACH, REACH), dtick=2)
 
 
 def _terms(network: Regressor) -> tuple[Array, Array]:
     x = GRID[::2]
-    return _as_one_trace(np.tile(x, (network.k, 1)), network.unit_outputs(x).T)
+    return as_one_trace(np.tile(x, (network.k, 1)), network.unit_outputs(x).T)
 
 
 def _turning_lines(network: Regressor, plane: list[int]) -> tuple[Array, Array]:
@@ -153,10 +165,10 @@ def _turning_lines(network: Regressor, plane: list[int]) -> tuple[Array, Array]:
     normal = w[seen] / norms[seen, None]
     nearest = -(network.b[seen] / norms[seen])[:, None] * normal
     ends = nearest[..., None] + 2 * REACH * (normal[:, ::-1] * [1, -1])[..., None] * [-1, 1]
-    return _as_one_trace(ends[:, 0], ends[:, 1])
+    return as_one_trace(ends[:, 0], ends[:, 1])
 
 
-def _as_one_trace(x: Array, y: Array) -> tuple[Array, Array]:
+def as_one_trace(x: Array, y: Array) -> tuple[Array, Array]:
     """Rows of curves end to end, with a gap after each."""
     gap = np.full((len(x), 1), np.nan)
     x, y = (np.hstack([rows, gap], dtype=np.float32).ravel() for rows in (x, y))

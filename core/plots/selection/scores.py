@@ -8,7 +8,7 @@ from ...arrays import Array
 from ...selection import Selection
 from ..exports import Cell
 from ..numbers import Rounded, fixed, significant
-from ..views import PINNED, SIMULATION, TEXT, Chart, Spec, Table, axis, line
+from ..views import PINNED, SIMULATION, TEXT, Chart, Spec, Table, axis, line, points
 
 
 def score_bars(
@@ -21,7 +21,7 @@ def score_bars(
 ) -> Chart:
     """T_n(k), hanging from the best likelihood of all: its penalty, then the fit it lacks.
 
-    The axis follows the winner and the penalties, so the bar of a very poor fit runs off it.
+    The axis follows the winner and the penalties, so the bar of a very poor fit is cut short.
     """
     units, penalties = np.array(list(choice.fits)), choice.penalties
     shortfalls = choice.log_likelihood.max() - choice.log_likelihood
@@ -41,6 +41,10 @@ def score_bars(
         {"type": "scatter", "mode": "text", "hoverinfo": "skip", "text": labels}
         | {"x": units, "y": [0.05 * depth] * len(units)},
     ]
+    if (cut := units[lengths > depth]).size:
+        ends = [-0.955 * depth] * cut.size
+        marks = points(cut, ends, TEXT, symbol="triangle-down", size=11) | {"hoverinfo": "skip"}
+        data.append(marks | {"mode": "markers+text", "text": "cut", "textposition": "top center"})
     layout = {
         "xaxis": axis("hidden units k", edges, dtick=1),
         "yaxis": axis("score − best likelihood", (-depth, 0.12 * depth), exponentformat="SI"),

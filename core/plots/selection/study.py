@@ -46,9 +46,9 @@ def _shares_chart(name: str, penalty: Penalty, shares: Mapping[str, Array]) -> C
     axes = {"xaxis": size_axis(n.tolist()), "yaxis": axis("share of samples", (-0.03, 1.03))}
     family = f"{penalty.c:g} · D · nᵅ, α = {penalty.alpha:g}"
     label = family if name == FAMILY else CRITERIA.get(name, name)
-    note = (
-        f"H-4 {check_penalty(penalty).verdict}. At n = {n[-1]:,}, k̂ = k⁰ in {shares['at'][-1]:.0%}."
-    )
+    count = shares["replicates"][-1]
+    right = f"{shares['at'][-1] * count:,.0f} of {count:,}"
+    note = f"H-4 {check_penalty(penalty).verdict}. At n = {n[-1]:,}, k̂ = k⁰ in {right}."
     return Chart(f"shares-{name}", label, bands + lines, axes, 205, span=4, note=note)
 
 

@@ -29,7 +29,7 @@ def function_chart(network: Regressor, x: Array, y: Array) -> Chart:
         curve(ONE_UNIT.predict(GRID), THEORY, "truth", dash="dot"),
     ]
     gap = np.abs(network.predict(GRID) - ONE_UNIT.predict(GRID)).max()
-    verdict = "the same function" if gap < 1e-9 else f"{gap:.2g} off at most"
+    verdict = "the same function" if gap < 1e-9 else f"up to {gap:.2g} off in this picture"
     axes = {"xaxis": axis("input x", limits), "yaxis": axis("output y", limits)}
     return Chart("function", f"Two units, {verdict}", data, axes, _HEIGHT, span=6)
 

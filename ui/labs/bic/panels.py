@@ -1,8 +1,10 @@
 """One growing sample, or a study of many."""
 
+import random
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from html import escape
 
 import numpy as np
 import streamlit as st
@@ -10,72 +12,131 @@ import streamlit as st
 import core
 from core.limits import InputError
 from core.plots.selection import sample as figures
+from core.plots.selection.network import network_view
 from core.plots.selection.scores import score_bars, score_table
 from core.plots.selection.study import FAMILY, shares_charts, shares_table
 from core.plots.views import Patch, View
+from core.selection.hypotheses import check_moment
 from ui.kit import address
 from ui.kit.board import board
 from ui.kit.compute import compute, so_far
 from ui.kit.panels import main_panel, notice, panel
 from ui.kit.player import Frame, player
-from ui.kit.widget import Event
+from ui.kit.settings import Values
+from ui.kit.widget import Event, mount
 from ui.labs.bic import parts, python
-from ui.labs.bic.settings import SETTINGS, criteria_of, experiment_of, penalty_of
+from ui.labs.bic.settings import (
+    SETTINGS,
+    along_of,
+    criteria_of,
+    experiment_of,
+    is_secret,
+    penalty_of,
+)
 from ui.labs.bic.tasks import Experiment, Fits, ManySamples
-from ui.labs.bic.teachers import as_edited, teacher_of
+from ui.labs.bic.teachers import MYSTERY, as_edited
 from ui.site import layout
 from ui.site.network_files import load_button, save_button
 
-_RARE = ("seed", "max_units", "min_units", "bound", "eta", "activation", "input_df")
+_PIXELS_PER_EM = 15
+_RARE = (
+    "seed",
+    "max_units",
+    "min_units",
+    "bound",
+    "eta",
+    "activation",
+    "input_df",
+    "estimate_sigma",
+)
 
 
 @main_panel
 def lab() -> None:
     controls, picture = layout.controls_and_picture()
     with controls:
-        SETTINGS.controls("study", *parts.teacher_controls(SETTINGS), "sigma")
-        if SETTINGS["study"]:  # it shows every penalty
-            SETTINGS.controls("c", "alpha", "replicates")
-        else:
-            parts.penalty_controls(SETTINGS)
-        own = ("sizes",) if SETTINGS["study"] else ("k", "along")
-        SETTINGS.controls(folded=(*_RARE, "estimate_sigma", *own))
-        parts.edit_button(SETTINGS)
+        _controls()
     with picture:
-        if SETTINGS["study"]:
+        if not SETTINGS["study"]:
+            mount("teacher-handles", "bic", {"view": "fit", "field": "handle"}, SETTINGS.edit)
+            SETTINGS.follow_drags(_one_sample)
+        elif is_secret(SETTINGS.values):
+            notice("A study is scored against k⁰. Make your guess first.", "info")
+        else:
             task = _study_task()
             done = parts.sample_count(parts.follow(task).items)
             caption = f"The teacher has k⁰ = {task.experiment.teacher.k}. Bands are 95% intervals."
             parts.progress(task, done, task.replicates, caption)
-        SETTINGS.follow_drags(_many_samples if SETTINGS["study"] else _one_sample)
-        for text in _remarks():
+            SETTINGS.follow_drags(_many_samples)
+        if not is_secret(SETTINGS.values) and (text := " ".join(_remarks())):
             notice(text, "info")
 
 
+def _controls() -> None:
+    values, is_mystery = SETTINGS.values, SETTINGS["teacher"] == MYSTERY
+    teacher, *own = parts.teacher_controls(SETTINGS)
+    SETTINGS.controls("study", teacher, *parts.only_if(is_mystery, "guess"), "sigma", *own)
+    if is_mystery and not is_secret(values):
+        notice(_guess_verdict(), "info")
+    if values["study"]:  # it shows every penalty, and c and α set the last
+        SETTINGS.controls("c", "alpha", folded=("replicates", "sizes", *_RARE))
+    else:
+        SETTINGS.controls(*parts.penalty_controls(SETTINGS))
+        if address.offers("penalty", "c", "alpha"):
+            st.html(_h4_verdict(penalty_of(values)))
+        SETTINGS.controls(folded=("k", *_RARE, "along"))
+    parts.edit_button(SETTINGS)
+    if address.offers("teacher", "guess") and not values["study"]:
+        label = "Another mystery" if is_mystery else "Guess k⁰"
+        st.button(label, "mystery", icon=":material/help:", on_click=_draw_a_mystery)
+
+
+def _h4_verdict(penalty: core.Penalty) -> str:
+    failed = [clause for clause, held in core.penalty_clauses(penalty).items() if not held]
+    verdict = "fails" if failed else "holds"
+    needs = f": it needs {escape(failed[0]).replace('_n', '<sub>n</sub>')}" if failed else ""
+    heading = f'<b class="{verdict}">{parts.MARKS[verdict]} H-4 {verdict}</b>'
+    return f'<p class="h4-verdict" role="status">{heading}{needs}</p>'
+
+
+def _draw_a_mystery() -> None:
+    mystery = {"teacher": MYSTERY, "teacher_seed": random.randrange(10_000), "guess": "none"}
+    SETTINGS.apply_preset(mystery | {"n": 50, "k": "best"})
+
+
+def _guess_verdict() -> str:
+    guess, k0 = SETTINGS["guess"], experiment_of(SETTINGS.values).teacher.k
+    opening = {"skip": "", str(k0): "Right. "}.get(guess, f"You guessed {guess}. ")
+    return f"{opening}The teacher has k⁰ = {k0}."
+
+
 def _one_sample() -> None:
-    values = SETTINGS.values
+    values, shows_truth = SETTINGS.values, not is_secret(SETTINGS.values)
     experiment, penalty = experiment_of(values), penalty_of(values)
-    sizes, n = experiment.sizes, _size(experiment)
+    teacher, sizes, n = experiment.teacher, experiment.sizes, _size(experiment)
     here = compute(Fits(experiment, (n,)))  # asked for first, so that it comes first
     path = (so_far if SETTINGS.dragging else compute)(Fits(experiment, sizes))
-    choices = {each.n: each.rescored(penalty) for each in (*path.items, *here.items)}
-    along = min(values["along"], experiment.teacher.d) - 1
-    still = experiment_of(SETTINGS.at_rest)
+    fits = {each.n: each for each in (*path.items, *here.items)}
+    along, still = along_of(values, teacher), experiment_of(SETTINGS.at_rest)
     y_limits = figures.y_limits(still.teacher, along, still.sigma)
+    above, below = (225, 150) if address.presenting() else (figures.HEIGHT, 228)
 
     def views(choice: core.Selection) -> list[View]:
-        wanted = choice.k_hat if values["k"] == "best" else int(values["k"])
-        k = min(choice.fits, key=lambda fitted: abs(fitted - wanted))
-        view = figures.Slice(experiment.teacher, along, *experiment.sample(choice.n), y_limits)
+        view, k = (
+            figures.Slice(teacher, along, *experiment.sample(choice.n), y_limits),
+            _shown(choice, values),
+        )
+        which = "The chosen network" if k == choice.k_hat else f"The best network with k = {k}"
         return [
-            figures.fit_chart(view, choice, k),
-            score_bars(choice, height=figures.HEIGHT, pickable=True),
-            figures.units_chart(view, choice.fits[k]),
+            replace(figures.fit_chart(view, choice, k, shows_truth=shows_truth), height=above),
+            score_bars(choice, height=above, pickable=True),
+            network_view(choice.fits[k], which, height=below / _PIXELS_PER_EM),
         ]
 
     def frame(index: int) -> Frame | None:
-        if (choice := choices.get(sizes[index])) is None:
+        if sizes[index] not in fits:
             return None
+        choice = fits[sizes[index]].rescored(penalty)
         now = Patch({2: {"x": [choice.n], "y": [choice.k_hat]}}, upto={1: index + 1})
         shown = {view.key: view for view in views(choice)}
         return Frame(f"n = {choice.n:,}: k̂ = {choice.k_hat}", {**shown, "trace": now})
@@ -86,21 +147,33 @@ def _one_sample() -> None:
         frame,
         ready=len(sizes),
         run=path.key,
-        look=str((penalty, values["k"], along)),
+        look=str((penalty, values["k"], along, shows_truth)),
         position=sizes.index(n),
         on_stop=lambda index: SETTINGS.update(n=sizes[min(index, len(sizes) - 1)]),
         fps=6,
         strides=("size",),
     )
-    if n not in choices:
+    if n not in fits:
         return board("sample", status="Fitting…")
-    k_hats = {each.n: choices[each.n].k_hat for each in path.items}
-    trace = figures.trace_chart(k_hats, choices[n], experiment.teacher.k, experiment.max_units)
+    choice = fits[n].rescored(penalty)
+    k_hats = {
+        each.n: each.rescored(penalty).k_hat
+        for each in path.items
+        if not SETTINGS.dragging or each.n <= n
+    }
+    trace = figures.trace_chart(
+        k_hats, choice, teacher.k if shows_truth else None, experiment.max_units
+    )
     status = "" if SETTINGS.dragging else path.status("Fitting the other sizes", len(sizes))
-    shown = [*views(choices[n]), trace]
-    if address.presenting():  # the units' chart would not fit
-        shown[2:] = [replace(trace, span=12, height=130, paired=False)]
-    board("sample", *shown, status=status, on_pick=_show_picked)
+    board(
+        "sample", *views(choice), replace(trace, height=below), status=status, on_pick=_show_picked
+    )
+
+
+def _shown(choice: core.Selection, values: Values) -> int:
+    """The k to draw: k̂, or the nearest to the visitor's that was fitted."""
+    wanted = choice.k_hat if values["k"] == "best" else int(values["k"])
+    return min(choice.fits, key=lambda fitted: abs(fitted - wanted))
 
 
 def _size(experiment: Experiment) -> int:
@@ -134,15 +207,18 @@ def _many_samples() -> None:
 
 
 def _remarks() -> Iterator[str]:
-    """What a visitor may not expect of these settings."""
-    values = SETTINGS.values
-    written, k0 = teacher_of(values).k, experiment_of(values).teacher.k
-    if k0 < written:
-        yield f"The teacher has {written} units, but its function needs only k⁰ = {k0}."
-    if k0 > values["max_units"]:
-        yield f"M is below k⁰ = {k0}, so k̂ cannot reach it."
-    if k0 < values["min_units"]:
-        yield "Set the fewest units to 0, or k̂ cannot reach k⁰."
+    values, experiment = SETTINGS.values, experiment_of(SETTINGS.values)
+    yield from parts.remarks(values, range(values["min_units"], values["max_units"] + 1))
+    if experiment.input_levels:
+        yield (
+            f"With only {experiment.input_levels} values of each input the theorem does not apply: "
+            "a smaller network may match the truth on all of them."
+        )
+    elif check_moment(experiment.input_df).verdict == "fails":
+        yield (
+            "These inputs break H-2, so the theorem promises nothing. k̂ may well survive: the "
+            "hypotheses are sufficient, not necessary."
+        )
 
 
 @panel
@@ -151,7 +227,7 @@ def take_away() -> None:
         "BIC climbs to 1, AIC does not": {"study": "true"},
         "Underfitting": {"k": 1},
         "Overfitting": {"k": 6, "n": 40},
-        "Too heavy a penalty": {"penalty": "linear", "n": 20_000},
+        "Too heavy a penalty": {"c": 0.2, "alpha": 1, "n": 20_000},
         "A faint unit takes many more points": {"teacher": "faint-step", "n": 100},
     }
     layout.try_these("bic", links)
@@ -161,11 +237,17 @@ def take_away() -> None:
 
 
 def _sample_results() -> None:
-    experiment, penalty = experiment_of(SETTINGS.values), penalty_of(SETTINGS.values)
+    values = SETTINGS.values
+    experiment, penalty = experiment_of(values), penalty_of(values)
     n = _size(experiment)
     choices = [each.rescored(penalty) for each in compute(Fits(experiment, (n,))).items]
-    board("sample-tables", *map(score_table, choices))
-    layout.reproduce(python.choice_code(experiment, n, penalty))
+    views: list[View] = [*map(score_table, choices)]
+    if choices and not is_secret(values):
+        teacher, fit = experiment.teacher, choices[0].fits[_shown(choices[0], values)]
+        views.insert(0, figures.units_chart(teacher, fit, along_of(values, teacher)))
+    board("sample-tables", *views)
+    if not is_secret(values):
+        layout.reproduce(python.choice_code(experiment, n, penalty))
     with st.container(horizontal=True):
         parts.download_sample(experiment, n)
         for choice in choices:
@@ -174,7 +256,7 @@ def _sample_results() -> None:
 
 def _study_results() -> None:
     task, criteria = _study_task(), criteria_of(SETTINGS.values)
-    if batches := parts.follow(task).items:
+    if not is_secret(SETTINGS.values) and (batches := parts.follow(task).items):
         study = core.Study.combine(batches).rescored(criteria)
         board("study-tables", shares_table(study))
         family = python.penalty_code(criteria[FAMILY])

@@ -1,25 +1,25 @@
 """Controls and buttons that both model-selection pages have."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from html import escape
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 import core
-from core.plots.selection.hypotheses import MARKS
 from core.plots.selection.study import FAMILY
 from ui.compute.task import Answer, Item, Task
 from ui.kit import address, panels
 from ui.kit.compute import compute
 from ui.kit.session import session
-from ui.kit.settings import Settings
-from ui.labs.bic.settings import penalty_of
+from ui.kit.settings import Settings, Values
+from ui.labs.bic.settings import experiment_of, penalty_of
 from ui.labs.bic.tasks import Experiment
 from ui.labs.bic.teachers import RANDOM, WEIGHTS, as_edited, teacher_of
 from ui.site import layout
+
+MARKS = {"holds": "✓", "fails": "✗", "undecided": "?"}
 
 
 def only_if(is_relevant: bool, *names: str) -> list[str]:
@@ -42,17 +42,26 @@ def edit_button(settings: Settings) -> None:
         )
 
 
-def penalty_controls(settings: Settings) -> None:
-    """The penalty, with c and α if they define it, and the clause of H-4 that it fails."""
-    settings.controls("penalty", *only_if(settings["penalty"] == FAMILY, "c", "alpha"))
-    if address.offers("penalty", "c", "alpha"):
-        failed = [
-            c for c, held in core.penalty_clauses(penalty_of(settings.values)).items() if not held
-        ]
-        verdict = "fails" if failed else "holds"
-        needs = f": it needs {escape(failed[0]).replace('_n', '<sub>n</sub>')}" if failed else ""
-        heading = f'<b class="{verdict}">{MARKS[verdict]} H-4 {verdict}</b>'
-        st.html(f'<p class="h4-verdict" role="status">{heading}{needs}</p>')
+def penalty_controls(settings: Settings) -> list[str]:
+    return ["penalty", *only_if(settings["penalty"] == FAMILY, "c", "alpha")]
+
+
+def remarks(values: Values, fitted: range) -> Iterator[str]:
+    """What a visitor may not expect of these settings, when k̂ is chosen among `fitted`."""
+    written, k0 = teacher_of(values).k, experiment_of(values).teacher.k
+    penalty = penalty_of(values)
+    if k0 < written:
+        yield f"The teacher is written with {written} units, but its function needs only k⁰ = {k0}."
+    if k0 >= fitted.stop:
+        yield f"M is below k⁰ = {k0}, so k̂ cannot reach it."
+    elif k0 < fitted.start:
+        yield "Set the fewest units to 0, or k̂ cannot reach k⁰."
+    elif k0 == fitted.start and (penalty.alpha >= 1 or values.get("study")):
+        yield f"No network is smaller than k⁰ = {k0}, so too heavy a penalty cannot show here."
+    elif k0 == fitted[-1] and (
+        core.check_penalty(penalty).verdict == "fails" or values.get("study")
+    ):
+        yield f"No network is larger than k⁰ = {k0}, so too light a penalty cannot show here."
 
 
 @dataclass

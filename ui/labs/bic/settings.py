@@ -6,19 +6,23 @@ from typing import Any
 
 import core
 from core.limits import SEED, InputError, Range
+from core.plots.selection.sample import handle_places
 from core.plots.selection.study import CRITERIA, FAMILY
 from core.selection import limits
 from core.selection.checks import increasing_sizes
+from core.selection.teachers import MOST_MYSTERY_UNITS
 from ui.kit.fields import Choice, Field, Number, Slider, Tabs, Text, Toggle
 from ui.kit.settings import Settings, Values
 from ui.labs.bic.tasks import PATH_SIZES, Experiment
-from ui.labs.bic.teachers import UNITS, teacher_fields, teacher_of
+from ui.labs.bic.teachers import MYSTERY, UNITS, as_edited, teacher_fields, teacher_of, with_unit_at
 
 REPLICATES = Range(2, 2000, whole=True)
 BOUND_HELP = "On every parameter, once x and y are standardised."
 _SIZE = Number("Sample size n", 400, Range(PATH_SIZES[0], PATH_SIZES[-1], whole=True))
 _MOST_SIZES = 12
 _STUDENT = {str(df): f"Student, {df} df" for df in (30, 20, 10, 9, 8, 7, 6, 5, 4, 3)}
+_LEVELS = {f"{count}-values": f"Only {count} values" for count in (9, 5, 3)}
+_GUESSES = {"none": "Not yet"} | {str(k + 1): str(k + 1) for k in range(MOST_MYSTERY_UNITS)}
 _C_STOPS = (0, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10)
 _IN_THE_FAMILY = {
     name: {"c": float(penalty.c), "alpha": float(penalty.alpha)}
@@ -61,16 +65,27 @@ SHARED: dict[str, Field] = {
     "max_units": Slider("Most units M", 6, UNITS),
     "eta": Number("Least weight η", limits.DEFAULT_ETA, limits.ETA),
     "seed": Number("Seed", 0, SEED),
-    "input_df": Choice("Inputs", "gaussian", {"gaussian": "Gaussian"} | _STUDENT),
+    "input_df": Choice("Inputs", "gaussian", {"gaussian": "Gaussian"} | _STUDENT | _LEVELS),
     "penalty": Choice("Penalty", "BIC", CRITERIA, _IN_THE_FAMILY),
     "c": _FamilySlider("Factor c", 1.0, Range(0, 1000), stops=_C_STOPS),
     "alpha": _FamilySlider("Exponent α", 0.25, limits.PENALTY_POWER, 0.01, (0, 1.2)),
 }
 
-SETTINGS = Settings(
+
+class _Settings(Settings):
+    def changes_for(self, name: str, text: str) -> Values:
+        if name == "handle":
+            return as_edited(_dragged_teacher(self.at_rest, text))
+        is_new_mystery = (name, text) == ("teacher", MYSTERY) or name == "teacher_seed"
+        return super().changes_for(name, text) | ({"guess": "none"} if is_new_mystery else {})
+
+
+SETTINGS = _Settings(
     "bic",
     study=_StudyTabs("One sample or many", False),
-    **teacher_fields("three-steps"),
+    **teacher_fields("three-steps", mystery="Mystery: guess k⁰"),
+    guess=Choice("Your guess of k⁰", "none", _GUESSES | {"skip": "Just show me"}),
+    handle=Text("A true unit", ""),  # never set: a drag's "unit x y" becomes the teacher's weights
     **SHARED,
     bound=Number("Bound", limits.DEFAULT_BOUND, limits.BOUND, help=BOUND_HELP),
     n=_SIZE,
@@ -84,13 +99,32 @@ SETTINGS = Settings(
 
 
 def experiment_of(values: Values, teacher: core.Regressor | None = None) -> Experiment:
+    law = values["input_df"]
     return Experiment(
         teacher or core.minimal_form(teacher_of(values)),
-        input_df=None if values["input_df"] == "gaussian" else int(values["input_df"]),
+        input_df=int(law) if law in _STUDENT else None,
+        input_levels=int(law.removesuffix("-values")) if law in _LEVELS else None,
         min_units=values.get("min_units", 1),
         estimate_sigma=values.get("estimate_sigma", False),
         **{name: values[name] for name in ("sigma", "seed", "max_units", "bound", "eta")},
     )
+
+
+def along_of(values: Values, teacher: core.Regressor) -> int:
+    return int(min(values["along"], teacher.d)) - 1
+
+
+def is_secret(values: Values) -> bool:
+    return bool(values["teacher"] == MYSTERY and values["guess"] == "none")
+
+
+def _dragged_teacher(values: Values, text: str) -> core.Regressor:
+    teacher, words = experiment_of(values).teacher, text.split()
+    along = along_of(values, teacher)
+    if len(words) != 3 or words[0] not in map(str, handle_places(teacher, along)[0]):
+        raise InputError("has no handle there")
+    x, y = map(Number("", 0, limits.VALUE).parse, words[1:])
+    return with_unit_at(teacher, int(words[0]), along, x, y, values["bound"])
 
 
 def criteria_of(values: Values) -> dict[str, core.Penalty]:

@@ -18,6 +18,7 @@ class Experiment:
     sigma: float
     seed: int
     input_df: int | None
+    input_levels: int | None
     min_units: int
     max_units: int
     estimate_sigma: bool
@@ -25,7 +26,7 @@ class Experiment:
     eta: float
 
     def check(self) -> None:
-        core.check_teacher(self.teacher, self.sigma, self.bound, self.eta, self.input_df)
+        core.check_teacher(self.teacher, self.sigma, self.bound, self.eta, **self.law)
 
     def sample(self, n: int) -> tuple[Array, Array]:
         return core.draw_sample(self.teacher, n, **self.sample_options)
@@ -36,8 +37,13 @@ class Experiment:
         return tuple(n for n in PATH_SIZES if n >= parameter_count(1, self.teacher.d) + 3)
 
     @property
+    def law(self) -> dict[str, Any]:
+        """The options that make the inputs other than Gaussian."""
+        return {name: n for name, n in self._named("input_df", "input_levels").items() if n}
+
+    @property
     def sample_options(self) -> dict[str, Any]:
-        return self._named("sigma", "seed", "input_df")
+        return self._named("sigma", "seed") | self.law
 
     @property
     def fit_options(self) -> dict[str, Any]:

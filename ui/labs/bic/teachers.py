@@ -4,13 +4,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 import core
 from core.limits import SEED, InputError, Range, check_choice
+from core.plots.selection.sample import HANDLE, REACH, on_axis
 from core.selection import limits
+from core.selection.teachers import mystery_teacher
 from ui.kit.fields import Choice, Field, Number, Text
 from ui.kit.settings import Values
 
 UNITS = Range(1, 10, whole=True)
+_LAST_X = 0.97 * REACH  # a handle stays in the picture
 _PARAMETER = Number("", 0.0, Range(-1e6, 1e6))
 _PRESETS = {
     "one-step": "One step: easy",
@@ -22,6 +27,7 @@ _PRESETS = {
     "pair-5d": "Pair, d = 5: easy",
     "tangle-5d": "Tangle, d = 5: hard",
 }
+MYSTERY = "mystery"
 RANDOM = ("teacher_k", "d", "teacher_seed")
 WEIGHTS = ("beta", "a", "b", "w")
 
@@ -36,12 +42,12 @@ class _Weights(Text):
         return {"teacher": "edited"}
 
 
-def teacher_fields(default: str) -> dict[str, Field]:
+def teacher_fields(default: str, **more_teachers: str) -> dict[str, Field]:
     labels = {name: _PRESETS.get(name, name) for name in core.TEACHERS}
     presets = {name: _parameters(network) for name, network in core.TEACHERS.items()}
     start, each = presets[default], "One number for each unit, separated by commas."
     rows = "Units are separated by commas, and the inputs of one unit by spaces."
-    options = labels | {"random": "Random", "edited": "Edited"}
+    options = labels | {"random": "Random", "edited": "Edited"} | more_teachers
     return {
         "teacher": Choice("Teacher", default, options, presets, help="The true network."),
         "teacher_k": Number("True units k⁰", 3, UNITS),
@@ -60,6 +66,8 @@ def teacher_of(values: Values) -> core.Regressor:
     if name == "random":
         k, d, seed = (values[name] for name in RANDOM)
         return core.random_teacher(k, d, seed, activation)
+    if name == MYSTERY:
+        return replace(mystery_teacher(values["teacher_seed"]), activation=activation)
     if name != "edited":
         return replace(core.TEACHERS[name], activation=activation)
     beta, a, b, w = (values[name] for name in WEIGHTS)
@@ -80,6 +88,21 @@ def as_edited(network: core.Regressor) -> Values:
     )
     _PARAMETER.allowed.check("Each of a teacher's parameters", largest)
     return _parameters(network) | {"teacher": "edited", "activation": network.activation}
+
+
+def with_unit_at(
+    teacher: core.Regressor, unit: int, along: int, x: float, y: float, bound: float
+) -> core.Regressor:
+    """The teacher with one unit shifted and stretched, so that its handle is at (x, y)."""
+    a, b = teacher.a.copy(), teacher.b.copy()
+    b[unit] = np.clip(
+        HANDLE - teacher.w[unit, along] * np.clip(x, -_LAST_X, _LAST_X), -bound, bound
+    ).round(2)
+    place = on_axis(np.array([HANDLE - b[unit]]) / teacher.w[unit, along], along, teacher.d)
+    shifted = replace(teacher, b=b)
+    per_height = replace(shifted, a=np.ones(teacher.k)).unit_outputs(place)[0, unit]
+    a[unit] = round(a[unit] + (y - shifted.predict(place)[0]) / per_height, 2)
+    return replace(shifted, a=a)
 
 
 def _parameters(network: core.Regressor) -> Values:

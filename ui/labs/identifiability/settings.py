@@ -11,6 +11,7 @@ from ui.labs.bic.teachers import teacher_fields
 SIZES = (50, 200, 800, 3200)
 BOUNDS = (3.0, 10.0, 30.0, 100.0)
 _VALLEYS = {"twins": "Twins: w₂ = w⁰", "silent": "Silent: a₂ = 0", "free": "Free to leave"}
+_CONDITIONS = ("first", "H-1", "H-2", "H-3", "H-4", "Θ")  # "first" is the first in doubt
 _TOPICS = {
     "valley": "Flat valleys",
     "melting": "Melting unit",
@@ -21,6 +22,7 @@ _TOPICS = {
 SETTINGS = Settings(
     "identifiability",
     topic=Tabs("Topic", "valley", _TOPICS),
+    hypothesis=Choice("Hypothesis", "first", {name: name for name in _CONDITIONS}),
     valley=Choice("Valley", "twins", _VALLEYS),
     a2=Slider("Second height a₂", 0.6, Range(float(HEIGHTS[0]), float(HEIGHTS[-1])), 0.01),
     w2=Slider("Second weight w₂", 1.0, Range(0, float(WEIGHTS[-1])), 0.01),

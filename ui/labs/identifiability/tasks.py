@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import core
 from core.arrays import Array
@@ -58,13 +59,18 @@ class Ratios:
             yield batches
 
 
+class Evidence(NamedTuple):
+    spectrum: Array | None  # for H-3
+    sixth_moments: Array  # for H-2
+
+
 @dataclass(frozen=True)
-class Evidence:
-    """H-3's Gram spectrum, and H-2's running means of x⁶."""
+class Gather:
+    """The evidence on the hypotheses that takes a simulation."""
 
     teacher: core.Regressor
-    input_df: int | None
+    law: dict[str, int]
 
-    def run(self) -> Iterator[tuple[Array | None, Array]]:
-        spectrum = hypotheses.gram_spectrum(self.teacher, self.input_df)
-        yield spectrum, hypotheses.running_sixth_moments(self.input_df)
+    def run(self) -> Iterator[Evidence]:
+        spectrum = hypotheses.gram_spectrum(self.teacher, **self.law)
+        yield Evidence(spectrum, hypotheses.running_sixth_moments(**self.law))
