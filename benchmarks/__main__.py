@@ -5,7 +5,7 @@ import sys
 
 NAMES = (
     *("ensemble", "error_bars", "dynamics", "backprop", "backprop_browser"),
-    *("selection", "selection_page", "verdicts", "tables", "pages", "changes"),
+    *("selection", "selection_page", "verdicts", "tables", "uploads", "pages", "changes"),
 )
 
 for name in sys.argv[1:] or NAMES:

@@ -129,6 +129,8 @@ class ProtocolVisitor:
         async for raw in self.socket:
             message = ForwardMsg.FromString(raw)
             match message.WhichOneof("type"):
+                case "new_session":
+                    self.session_id = message.new_session.initialize.session_id
                 case "navigation":
                     self.page_hash = message.navigation.page_script_hash
                 case "page_info_changed":

@@ -29,7 +29,7 @@ def spelt(column: "pd.Series[Any]", decimal: str) -> "pd.Series[str]":
     if kind == "M":
         filled = filled.dt.round("ms").astype(str)  # with no time if all are at midnight
     elif kind == "m":
-        filled = filled.dt.total_seconds().map(lambda seconds: _clock(seconds, decimal))
+        filled = filled.dt.total_seconds().map(lambda seconds: clock(seconds, decimal))
     elif kind == "f":
         filled = filled.astype(str).str.removesuffix(".0").str.replace(".", decimal)
     else:
@@ -50,7 +50,7 @@ def _spell(cell: object, decimal: str) -> str:
     return str(cell).replace(".", decimal) if isinstance(cell, float) else str(as_text(cell))
 
 
-def _clock(seconds: float, decimal: str) -> str:
+def clock(seconds: float, decimal: str) -> str:
     minutes, rest = divmod(round(abs(seconds), 3), 60)
     text = f"{'-' * (seconds < 0)}{minutes // 60:02.0f}:{minutes % 60:02.0f}:{rest:06.3f}"
     return text.removesuffix(".000").replace(".", decimal)

@@ -39,7 +39,7 @@ def assert_shows(lab, choice, k=None):
 def upload(lab, content):
     file = {"name": "net.json", "mimeType": "application/json", "buffer": content}
     lab.page.get_by_test_id("stExpander").last.scroll_into_view_if_needed()
-    lab.settle().page.locator("input[type=file]").set_input_files(file)
+    lab.settle().page.locator("input[type=file]").last.set_input_files(file)
 
 
 def test_python_and_the_downloads_give_what_is_on_screen(visit):

@@ -5,28 +5,14 @@ import pandas as pd
 
 
 def upload(visitor, name, content, key="table"):
-    box = visitor.page.locator(f'[class*="st-key-upload-{key}-"]')
+    box = visitor.page.locator(f'[class*="st-key-upload-{key}-"]').last
     box.scroll_into_view_if_needed()
     visitor.settle()
     before = box.get_attribute("class")
     file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
     box.locator("input[type=file]").set_input_files(file)
     widget = next(word for word in before.split() if word.startswith("st-key-upload-"))
-    visitor.page.locator(f".{widget}").wait_for(state="detached", timeout=60_000)
-    return visitor.settle()
-
-
-def pick(visitor, label, option):
-    visitor.page.get_by_role("combobox", name=label).click()
-    visitor.page.get_by_role("option", name=option, exact=True).click()
-    return visitor.settle()
-
-
-def unfold(visitor, label):
-    """A list opened while the fold still moves would be closed by the scrolling."""
-    fold = visitor.page.get_by_test_id("stExpander").filter(has_text=label)
-    fold.locator("summary").click()
-    visitor.page.wait_for_timeout(700)
+    visitor.page.locator(f".{widget}").wait_for(state="hidden", timeout=60_000)
     return visitor.settle()
 
 

@@ -12,7 +12,7 @@ import pytest
 
 import core
 from core.plots.numbers import fixed
-from tests.your_data.steps import one_step, pick, unfold, upload
+from tests.your_data.steps import one_step, upload
 
 TALL = 2200  # every panel is on screen
 HOSTILE = ["<b>x</b>", "$a$", "=1+1", "![i](http://localhost:1/i) \"'\\"]
@@ -115,9 +115,7 @@ def test_a_french_file_with_a_stray_word(visit, tmp_path, monkeypatch):
     with pytest.warns(core.TableWarning):
         assert_sample_gives_the_screen(visitor)
 
-    unfold(visitor, "Reading options")
-    pick(visitor, "Words among numbers", "Ask")
-    visitor.view("question").wait_for()
+    visitor.set("stray", 0).view("question").wait_for()
     assert "133 rows used" in verdict(visitor.click("Forget"))
 
 
@@ -213,5 +211,4 @@ def test_a_workbook_asks_for_its_sheet(visit):
         one_step(50).to_excel(book, sheet_name="b", index=False)
     visitor = upload(visit("/your-data", height=TALL), "book.xlsx", file.getvalue())
     assert "40 rows used" in verdict(visitor.click("Sheet <i>a"))
-    unfold(visitor, "Reading options")
-    assert "50 rows used" in verdict(pick(visitor, "Sheet", "b"))
+    assert "50 rows used" in verdict(visitor.set("sheet", 2))

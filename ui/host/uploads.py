@@ -5,6 +5,7 @@ import gc
 import os
 import sys
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -56,7 +57,7 @@ def _unclaimed() -> int:
     return int(files._total_bytes)
 
 
-BUDGET = Budget(int(os.environ.get("NEURARIUM_UPLOAD_MB", "700")) * _MEGABYTE, _unclaimed)
+BUDGET = Budget(int(os.environ.get("NEURARIUM_UPLOAD_MB", "800")) * _MEGABYTE, _unclaimed)
 _turned_away: TTLCache[str, bool] = TTLCache(1000, 120)  # by file id
 
 
@@ -88,7 +89,7 @@ def within_budget(app: ASGIApp) -> ASGIApp:
     return budgeted_app
 
 
-class _Counts(dict[str, int]):
+class _Counts(Counter[str]):
     """How many files each button has had."""
 
 
@@ -106,22 +107,31 @@ def upload_button(
 ) -> None:
     """Hand each file's name and content to `on_file`, as a callback. Streamlit keeps no copy."""
     counts = session().lasting(_Counts)
-    widget = f"upload-{key}-{counts.get(key, 0)}"
 
-    def receive() -> None:
-        file, context = st.session_state.get(widget), get_script_run_ctx()
+    def receive(number: int) -> None:
+        file, context = st.session_state.get(f"upload-{key}-{number}"), get_script_run_ctx()
         is_gone = isinstance(file, DeletedFile)
-        # A slow browser reports a file again after it was taken.
+        # The browser goes on reporting a file after it was taken.
         if not file or not context or (is_gone and not _turned_away.pop(file.file_id, False)):
             return
-        counts[key] = counts.get(key, 0) + 1  # a new widget, which is empty
+        counts[key] = max(counts[key], number + 1)  # a new widget, which is empty
         context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
         with refusing(key):
             if is_gone:
                 raise InputError(NO_ROOM)
             on_file(file.name, file.getvalue())
 
-    st.file_uploader(label, types, key=widget, on_change=receive, max_upload_size=megabytes)
+    # The last widget stays, hidden: over a slow link, a second file may be on its way through it.
+    with st.container(key=f"files-{key}"):
+        for number in range(counts[key] + 1)[-2:]:
+            st.file_uploader(
+                label,
+                types,
+                key=f"upload-{key}-{number}",
+                on_change=receive,
+                args=(number,),
+                max_upload_size=megabytes,
+            )
     if refusal := session().until_leaving(_Refusals).get(key):
         notice(refusal)
 

@@ -1,167 +1,119 @@
-"""What was read from a file, the questions that it raises, and the options that settle them."""
+"""What was read from a file, and the options that mend it."""
 
-from collections.abc import Callable
-from html import escape
+from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-import pandas as pd
 import streamlit as st
 
 import core
 from core.analysis.roles import Roles
-from core.plots.exports import Cell
-from core.plots.numbers import Rounded
-from core.plots.views import Markup, Table
+from core.plots import own_table as plots
 from core.tables.limits import ROW_NUMBER
 from core.tables.options import SEPARATORS
-from ui.kit.board import board
-from ui.kit.widget import Event
+from ui.kit.fields import Choice, Field, Several, Text
+from ui.kit.session import session
+from ui.kit.widget import Event, mount
+from ui.labs.your_data import source
 from ui.labs.your_data.settings import CREDITS, TABLES
-from ui.labs.your_data.source import Source, change_options, current
-from ui.labs.your_data.source import table as current_table
 
-_FIRST_ROWS, _FIRST_COLUMNS, _LONGEST_CELL = 8, 30, 40
-_MOST_NOTES = 20
 _FOUND = "From the file"
-_OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
-    "separator": (
-        "Separator",
-        {_FOUND: None} | {n.title(): mark for mark, n in SEPARATORS.items()},
+_ROWS = {"header_row": "Row of names (0: none)", "first_row": "First row", "last_row": "Last row"}
+_COLUMNS = {"text_columns": "Read as text", "number_columns": "Read as numbers"}
+# Each option's label, and the words for its values.
+_CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
+    "separator": ("Separator", {None: _FOUND} | {k: v.title() for k, v in SEPARATORS.items()}),
+    "decimal": ("Decimal mark, if in doubt", {None: _FOUND, ",": "Comma", ".": "Point"}),
+    "day_first": ("Dates", {None: _FOUND, True: "Day first", False: "Month first"}),
+    "stray": ("Words among numbers", {None: "Ask", "missing": "Count as missing"}),
+    "keep_footer": ("Totals and notes at the foot", {None: "Leave out", True: "Keep as data"}),
+    "long_rows": (
+        "Rows longer than the names",
+        {None: "Ask", "keep": "Keep", "skip": "Leave out", "row_names": "Start with a label"},
     ),
-    "decimal": ("Decimal mark, if in doubt", {_FOUND: None, "Comma": ",", "Point": "."}),
-    "day_first": ("Dates", {_FOUND: None, "Day first": True, "Month first": False}),
-    "stray": ("Words among numbers", {"Ask": None, "Count as missing": "missing"}),
-    "keep_footer": ("Totals at the foot", {"Leave out": None, "Keep as data": True}),
     "encoding": (
         "Encoding",
-        {_FOUND: None, "UTF-8": "utf-8", "UTF-16": "utf-16", "Windows-1252": "cp1252"}
-        | {"Macintosh": "mac_roman", "MS-DOS": "cp850"},
+        {None: _FOUND, "utf-8": "UTF-8", "utf-16": "UTF-16", "cp1252": "Windows, Western"}
+        | {"cp1250": "Windows, Central European", "mac_roman": "Macintosh", "cp850": "MS-DOS"},
     ),
 }
 
 
+class _Problems(dict[str, str]):
+    """Why what was typed for an option was not used."""
+
+
 def show(roles: Roles) -> None:
-    if not (source := current()):
+    if not (origin := source.current()):
         return
     st.header("What was read", anchor=False)
-    table = read.value if (read := current_table(quietly=True)) else None
-    if source.is_private:
-        options_controls(source, table)
-    if table:
-        board("preview", account(table), column_table(table, roles), first_rows(table))
+    table = private.value if (private := source.table(quietly=True)) else None
+    if origin.is_private:
+        _option_controls(dict(origin.options), table)
+    if table and (found := source.read()):
+        account, answers = plots.account(table)
+        views = [account, plots.column_table(table, roles), plots.first_rows(table)]
+        views += [plots.file_rows(found.rows, table, origin.options)] if found.rows else []
+        source.mending_board("preview", views, answers)
 
 
-def ask(question: core.AmbiguousTableError) -> None:
-    answers = list(question.choices.values())
-
-    def answer(event: Event) -> None:
-        change_options(dict(answers[int(event["pick"])]))
-
-    buttons = "".join(
-        f'<button type="button" data-pick="{index}">{escape(reading)}</button>'
-        for index, reading in enumerate(question.choices)
-    )
-    cause = f'<p class="notice warning" role="alert">{escape(question.cause)}</p>'
-    markup = f'{cause}<div class="answers">{buttons}</div>'
-    board("question", Markup("question", "", markup), on_pick=answer)
-
-
-def summary(source: Source, table: core.Table, used: int) -> str:
+def summary(origin: source.Source, table: core.Table, used: int) -> str:
     """One line: the rows used and left out."""
     left_out = len(table.left_out) + len(table.frame) - used
-    name = source.name if source.is_private else TABLES[source.name]
-    origin = "" if source.is_private else f" Data: {CREDITS[source.name]}."
-    why = f" ({', '.join(dict.fromkeys(table.left_out.values()))})" * (
-        left_out == len(table.left_out) > 0
-    )
-    line = f"{name}: {used:,} rows used, {left_out:,} left out{why}.{origin}"
+    name = origin.name if origin.is_private else TABLES[origin.name]
+    line = f"{name}: {used:,} rows used, {left_out:,} left out"
+    if left_out == len(table.left_out) > 0:
+        line += f" ({', '.join(dict.fromkeys(table.left_out.values()))})"
+    line += "." if origin.is_private else f". Data: {CREDITS[origin.name]}."
     if warnings := [note.text for note in table.notes if note.warning]:
-        line += f" {warnings[0]}" + " More notes are below." * (len(warnings) > 1)
+        line += f" {warnings[0]} See “What was read”, below."
     return line
 
 
-def account(table: core.Table) -> Markup:
-    """How the file was read, and every reason for leaving a row out."""
-    form = (
-        f"sheet “{table.sheet}”"
-        if table.sheet
-        else f"{table.encoding.upper()} text, separated by {SEPARATORS[table.separator]}s"
-    )
-    names = f", with the names in row {table.header_row}" if table.header_row else ""
-    rows, columns = table.frame.shape
-    lines = [f"{rows:,} rows and {columns:,} columns, read from {form}{names}."]
-    notes = sorted(table.notes, key=lambda note: not note.warning)
-    lines += [note.text for note in notes[:_MOST_NOTES]]
-    if len(notes) > _MOST_NOTES:
-        lines.append(
-            f"And {len(notes) - _MOST_NOTES:,} more notes, which core.inspect_table lists."
-        )
-    items = "".join(f"<li>{escape(line)}</li>" for line in lines)
-    return Markup("account", "", f'<ul class="account">{items}</ul>')
-
-
-def column_table(table: core.Table, roles: Roles) -> Table:
-    role = dict.fromkeys(roles.inputs, "input") | {roles.target: "target"}
-    rows: list[list[Cell]] = [
-        [name, kind, missing, role.get(name, "")]
-        for name, kind, missing in table.columns.itertuples()
-    ]
-    return Table("columns", "Columns", ["Name", "Type", "Missing", "Used as"], rows, span=5)
-
-
-def first_rows(table: core.Table) -> Table:
-    head = table.frame.iloc[:_FIRST_ROWS, :_FIRST_COLUMNS]
-    rows = [[_as_read(cell) for cell in row] for row in head.itertuples()]
-    hidden = table.frame.shape[1] - head.shape[1]
-    note = f"{hidden:,} more columns are not shown." if hidden else ""
-    return Table("first-rows", "First rows", ["Row", *head.columns], rows, span=7, note=note)
-
-
-def _as_read(cell: Any) -> Cell:
-    """A number keeps all its digits here, so that it can be checked against the file."""
-    if pd.isna(cell):
-        return ""
-    if isinstance(cell, float):
-        digits = np.format_float_positional(cell, 12, fractional=False, trim="-")
-        return Rounded(cell, len(digits.partition(".")[2])) if len(digits) < 20 else cell
-    if isinstance(cell, pd.Timestamp):
-        return str(cell).removesuffix(" 00:00:00")
-    return f"{cell[:_LONGEST_CELL]}…" if len(str(cell)) > _LONGEST_CELL else cell
-
-
-def options_controls(source: Source, table: core.Table | None) -> None:
+def _option_controls(given: dict[str, Any], table: core.Table | None) -> None:
     """Without a table, the options that need its sheets or names offer only what is set."""
-    given: dict[str, Any] = dict(source.options)
+    choices = _CHOICES
+    if sheet := given.setdefault("sheet", table.sheet if table else None):
+        sheets = {name: name for name in (table.sheets if table else [sheet])}
+        choices = {"sheet": ("Sheet", {None: "Ask"} | sheets), **_CHOICES}
+    fields: dict[str, Field] = {
+        name: Text(label, given.get(name, ""), _read_row) for name, label in _ROWS.items()
+    }
+    values = {name: list(words) for name, (_, words) in choices.items()}  # behind a list's places
+    for name, (label, words) in choices.items():
+        place = values[name].index(given.get(name))
+        fields[name] = Choice(label, str(place), _by_place(words.values()))
+    for name, label in _COLUMNS.items():
+        chosen = given.get(name, [])
+        values[name] = list(dict.fromkeys([*(table.frame.columns if table else ()), *chosen]))
+        places = tuple(str(values[name].index(column)) for column in chosen)
+        fields[name] = Several(label, places, _by_place(values[name]))
+    problems = session().until_leaving(_Problems)
 
-    def bound(name: str, value: object, read: Callable[[Any], Any]) -> dict[str, Any]:
-        """The arguments that tie a widget to an option."""
-        key = f"own-option-{name}"
-        st.session_state[key] = value
-        return {
-            "key": key,
-            "on_change": lambda: change_options({name: read(st.session_state[key])}),
-        }
+    def edit(event: Event) -> None:
+        problems.clear()
+        for name, text in event["edits"].items():
+            try:
+                value = fields[name].parse(text)
+            except core.InputError:
+                problems[name] = f"“{text[:40]}” was not used: give a row’s number, or nothing."
+                continue
+            if name in _COLUMNS:
+                value = [values[name][int(place)] for place in value] or None
+            source.change_options({name: values[name][int(value)] if name in choices else value})
 
-    with st.expander("Reading options"), st.container(horizontal=True, key="reading-options"):
-        if sheet := table.sheet if table else given.get("sheet"):
-            sheets = table.sheets if table else [sheet]  # clearing it asks for a sheet again
-            st.selectbox("Sheet", sheets, index=None, **bound("sheet", sheet, lambda name: name))
-        st.number_input(
-            "Row of names (0: none)",
-            int(ROW_NUMBER.low),
-            int(ROW_NUMBER.high),
-            value=None,
-            placeholder=_FOUND,
-            **bound("header_row", given.get("header_row"), lambda row: row),
-        )
-        for name, (label, values) in _OPTIONS.items():
-            word = next(word for word, value in values.items() if value == given.get(name))
-            st.selectbox(label, list(values), **bound(name, word, values.get))
-        for name, label in (
-            ("text_columns", "Read as text"),
-            ("number_columns", "Read as numbers"),
-        ):
-            chosen = list(given.get(name, ()))
-            names = list(table.frame.columns) if table else chosen
-            st.multiselect(label, names, **bound(name, chosen, lambda names: names or None))
+    described = [
+        kind.describe()
+        | {"name": name, "text": kind.format(kind.default)}
+        | {"folded": True, "error": problems.get(name, "")}
+        for name, kind in fields.items()
+    ]
+    props = {"fields": described, "foldLabel": "Reading options", "columns": 3}
+    mount("controls", "reading", props, edit)
+
+
+def _by_place(words: Iterable[str]) -> dict[str, str]:
+    return {str(place): word for place, word in enumerate(words)}
+
+
+def _read_row(text: str) -> int | None:
+    return ROW_NUMBER.check_int("a row", int(text)) if text.strip() else None

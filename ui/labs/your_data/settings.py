@@ -1,5 +1,6 @@
 """The page's settings. A link gives columns by position, so that it reveals nothing of a table."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from core.analysis.steps import MOST_UNITS
@@ -48,14 +49,28 @@ def _places(label: str, default: tuple[int, ...] | None, most: int) -> Text:
 
 
 class Upload:
+    """The visitor's file, which also holds their share of the uploads' memory."""
+
     source: Any = None
+    has_changed = False
+    choices: Mapping[str, Any] = NEW_TABLE  # their columns, while they look at a sample
+
+
+class _Settings(Settings):
+    def update(self, **changes: Any) -> None:
+        upload, was_own = session().own(Upload), self["table"] == OWN
+        if was_own:
+            upload.choices = {name: self[name] for name in NEW_TABLE}
+        elif changes.get("table") == OWN:
+            changes = {**upload.choices, **changes}
+        super().update(**changes)
 
 
 def _private() -> str:
     return "your own table" if SETTINGS["table"] == OWN and session().own(Upload).source else ""
 
 
-SETTINGS: Settings = Settings(
+SETTINGS: Settings = _Settings(
     "your-data",
     _private,
     table=Choice("Table", "motorcycle", TABLES, dict.fromkeys(TABLES, NEW_TABLE)),

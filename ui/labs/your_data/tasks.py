@@ -1,10 +1,10 @@
 """The work on a visitor's table, or on a sample table, which is given by its name."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
+import pyarrow as pa
 
 import core
 from core.analysis.predictions import compare
@@ -13,21 +13,50 @@ from core.analysis.sample import Sample, choose_roles, prepare
 from core.analysis.steps import analyse_in_steps
 from core.analysis.words import counted
 from core.plots.analysis import MOST_MARKERS
+from core.plots.own_table import excerpt
+from core.tables.options import Options
+from core.tables.reader import find_table, read_grid
+from core.tables.workbook import XLSX_SIGNATURE
 from ui.compute.task import Private
 
+_COPIES_IN_A_FIT = 7  # of a table: the page's, the worker's, and its coded inputs and folds
+
 Step = Roles | Sample | str | core.Selection | core.Analysis | core.InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Read:
+    """A table, or the question or refusal that stands in its way."""
+
+    table: Private[core.Table] | None
+    obstacle: core.InputError | None = None
+    rows: dict[int, list[str]] = field(default_factory=dict)  # some, as the file has them
+    memory: int = 0  # the bytes that keeping and fitting it take
 
 
 @dataclass(frozen=True)
 class Reading:
     content: Private[bytes]
-    options: dict[str, Any]
+    options: Options
 
-    def run(self) -> Iterator[Private[core.Table] | core.AmbiguousTableError]:
+    def run(self) -> Iterator[Read]:
+        grid, table, obstacle, memory = None, None, None, len(self.content.value)
         try:
-            yield Private(core.inspect_table(self.content.value, **self.options))
-        except core.AmbiguousTableError as question:
-            yield question
+            grid = read_grid(self.content.value, self.options)
+            table = find_table(grid, self.options)
+            memory += _COPIES_IN_A_FIT * int(table.frame.memory_usage().sum())
+        except core.InputError as error:
+            obstacle = error.with_traceback(None)
+        rows = excerpt(grid, table) if grid else {}
+        del grid
+        pa.default_memory_pool().release_unused()
+        yield Read(Private(table) if table else None, obstacle, rows, memory)
+
+
+def memory_to_read(content: bytes) -> int:
+    """The most bytes that reading may take. The limit on cells bounds them."""
+    is_packed = content.startswith(XLSX_SIGNATURE)
+    return min(len(content) * (40 if is_packed else 12), 300 * 2**20)
 
 
 @dataclass(frozen=True)
