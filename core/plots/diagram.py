@@ -18,10 +18,10 @@ from .numbers import significant
 MOST_SEPARATE_EDGES = 150
 _TEXT_SIZE = 0.8  # in ems, as in backprop.css
 KEY = (
-    '<span><span class="swatch stroke positive"></span>Positive weight</span>'
+    '<span><span class="swatch stroke positive"></span>Positive</span>'
     '<span><span class="swatch stroke negative"></span>Negative</span>'
-    '<span><span class="swatch stroke dashed"></span>Threshold, added to the sum</span>'
-    "<span>Wider is larger</span>"
+    '<span><span class="swatch stroke dashed"></span>Threshold (added)</span>'
+    '<span class="widths">Wider is larger</span>'
 )
 
 Place = tuple[int, int, int]  # layer, cell and source of a weight, as in `mlp.weights`

@@ -236,3 +236,25 @@ def test_large_type_leaves_no_formula_astray(visit):
       part => part.getBoundingClientRect().right <= line.parentNode.getBoundingClientRect().right
     )"""
     assert visitor.view("blame").locator(".worked").last.evaluate(is_whole)
+
+
+def test_a_finger_drags_a_weight_all_the_way(visit):
+    visitor = visit("/backprop", width=390, height=844, has_touch=True)
+    box = (
+        visitor.view("network").get_by_role("button", name="layer 1, cell 1, from 1").bounding_box()
+    )
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    finger = visitor.context.new_cdp_session(visitor.page)
+
+    def touch(kind, *shifts):
+        points = [{"x": x + shift, "y": y} for shift in shifts]
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+    touch("touchStart", 0)
+    for shift, shown in ((50, "5"), (100, "6")):  # the number is redrawn under the finger
+        touch("touchMove", shift)
+        visitor.view("network").get_by_role(
+            "button", name=f"{shown}: select layer 1, cell 1, from 1"
+        ).wait_for()
+    touch("touchEnd")
+    assert value_of(visitor.settle(), "weights").startswith("6 3.5 -1.5;")

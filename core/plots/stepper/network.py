@@ -38,7 +38,7 @@ def network(step: Step, move: Move, title: str, first: int, marks: Marks) -> Mar
     )
     sizes = dict.fromkeys(range(len(shape)), limits.PAGE_CELLS) | {0: limits.PAGE_INPUTS}
     svg = picture.diagram.svg("Network diagram", picture.edges(), picture.labels(), sizes)
-    key = f'{KEY}<button type="button" data-pick="random">Draw random weights</button>'
+    key = f'{KEY}<button type="button" data-pick="random">Random weights</button>'
     markup = f'<div class="phases">{phases}</div>{svg}<div class="legend">{key}</div>'
     return Markup("network", title, markup, is_figure=True, span=8)
 

@@ -87,7 +87,7 @@ def lab() -> None:
     controls, picture = layout.controls_and_picture()
     with controls:
         settings.controls(
-            *("preset", "rate", "activation"),
+            *("preset", "activation", "rate"),
             folded=(
                 *("shape", "x", "target", "weights", "weight", "output_activation", "loss"),
                 *("steepness", "train_thresholds", "digits"),
