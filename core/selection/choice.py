@@ -17,8 +17,8 @@ from ..steps import finish
 from .checks import increasing_sizes, regression_data
 from .criteria import PenaltyLike, penalty_values
 from .estimator import Estimator, Fits
-from .model import Regressor, parameter_count
-from .scaling import as_regressor, independent
+from .model import Regressor, canonical_form, parameter_count
+from .scaling import as_parts, independent
 from .space import nested_spaces
 
 
@@ -182,11 +182,12 @@ def _selection(fits: Fits, sigma: float | None, used: Array, penalty: PenaltyLik
     space, scaling = fits.space, fits.scaling
     models = {}
     for k, theta in fits.thetas.items():
-        found = as_regressor(scaling.to_data_units(theta), used, space.activation)
-        canonical = found.canonical()
+        found = as_parts(scaling.to_data_units(theta), used)
+        canonical = canonical_form(*found, space.activation)
         # Turning logistic units over moves β, and must not carry it out of the set.
-        moved = theta[0] + (canonical.beta - found.beta) / scaling.y_scale
-        models[k] = canonical if abs(moved) <= space.bound * (1 + 1e-9) else found
+        moved = theta[0] + (canonical[0] - found[0]) / scaling.y_scale
+        parts = canonical if abs(moved) <= space.bound * (1 + 1e-9) else found
+        models[k] = Regressor(*parts, space.activation)
     return Selection(
         fits.n, space.d, sigma, penalty, models, space.bound, space.eta, **fits.columns._asdict()
     )

@@ -69,11 +69,14 @@ def _advance(
     problem: Problem, starts: Array, progress: Array, effort: Effort, to_beat: float, steps: int
 ) -> int:
     """Take up to `steps` more steps. Return the winner, or −1 if the race is not over."""
+    size, z = starts.shape[1], workspace(problem, starts.shape[1] + 1)
+    square, scratch = (len(z), len(z)), np.zeros((len(z) + WALLS + 3, len(z)))
+    memory = z, np.empty(square), np.empty(square), np.empty(size), np.empty(size), scratch
     winner = 0
     for index in range(len(starts)):
         start = progress[index]
         if not start.done and steps > 0:
-            steps -= _descend(problem, starts[index], start, effort, to_beat, steps)
+            steps -= _descend(problem, starts[index], start, effort, to_beat, steps, memory)
         if not start.done:
             return -1
         if start.rss < progress[winner].rss:
@@ -82,15 +85,19 @@ def _advance(
     return winner
 
 
-@kernel
+@in_place
 def _descend(
-    problem: Problem, theta: Array, start: Any, effort: Effort, to_beat: float, steps: int
+    problem: Problem,
+    theta: Array,
+    start: Any,
+    effort: Effort,
+    to_beat: float,
+    steps: int,
+    memory: tuple[Array, ...],
 ) -> int:
     """Move θ by up to `steps` steps, keeping its progress in `start`. Return how many it took."""
-    size, z = len(theta), workspace(problem, len(theta) + 1)
-    gram, trial_gram = np.empty((len(z), len(z))), np.empty((len(z), len(z)))
-    scratch = np.zeros((len(z) + WALLS + 3, len(z)))
-    trial, step, taken = np.empty(size), np.empty(size), 0
+    z, gram, trial_gram, trial, step, scratch = memory
+    size, taken = len(theta), 0
     if not start.steps:
         start.damping = effort.damping
     start.rss = _settle(problem, theta, z, gram, step, scratch)

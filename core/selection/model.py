@@ -124,12 +124,19 @@ class Regressor:
 
         They are sorted by −b_i/‖w_i‖: with one input, from left to right.
         """
-        leading = self.w[np.arange(self.k), np.argmax(self.w != 0, axis=1)]
-        sign = np.where(leading < 0, -1.0, 1.0)
-        # φ(−s) = 2 φ(0) − φ(s), so turning a logistic unit over also moves β.
-        middle = ACTIVATIONS[self.activation].function(np.zeros(1))[0]
-        beta = self.beta + 2 * middle * self.a[sign < 0].sum()
-        a, b, w = sign * self.a, sign * self.b, sign[:, None] * self.w
-        norms = np.linalg.norm(w, axis=1)
-        order = np.lexsort((a, *w.T, -b / np.where(norms > 0, norms, 1)))
-        return replace(self, beta=beta, a=a[order], b=b[order], w=w[order])
+        beta, a, b, w = canonical_form(self.beta, self.a, self.b, self.w, self.activation)
+        return replace(self, beta=beta, a=a, b=b, w=w)
+
+
+def canonical_form(
+    beta: float, a: Array, b: Array, w: Array, activation: str
+) -> tuple[float, Array, Array, Array]:
+    """β, a, b and w as `Regressor.canonical` gives them."""
+    leading = w[np.arange(len(w)), (w != 0).argmax(axis=1)]
+    sign = np.where(leading < 0, -1.0, 1.0)
+    if activation == "logistic":  # φ(−s) = 1 − φ(s), so turning a unit over also moves β
+        beta = beta + a[sign < 0].sum()
+    a, b, w = sign * a, sign * b, sign[:, None] * w
+    norms = np.sqrt(np.vecdot(w, w))
+    order = np.lexsort((a, *w.T, -b / np.where(norms > 0, norms, 1)))
+    return beta, a[order], b[order], w[order]

@@ -132,15 +132,17 @@ def grain(problem: Problem, rss: float) -> float:
 @in_place
 def respond(block: Array, unit: Array, gain: float, output: Array, slope: Array) -> None:
     """φ(s) and φ′(s) at s = b + w·x for the unit (b, w), each times the row's weight."""
+    b, w = unit[0], unit[1]
     for t in range(len(output)):
-        output[t] = unit[0]
-    for j in range(1, len(unit)):
+        output[t] = b + w * block[1, t]
+    for j in range(2, len(unit)):
+        w = unit[j]
         for t in range(len(output)):
-            output[t] += unit[j] * block[j, t]
+            output[t] += w * block[j, t]
     for t in range(len(output)):
-        h = tanh(gain * output[t])
-        output[t] = block[0, t] * (1 - gain + gain * h)
-        slope[t] = block[0, t] * gain * gain * (1 - h * h)
+        h, weight = tanh(gain * output[t]), block[0, t]
+        output[t] = weight * (1 - gain + gain * h)
+        slope[t] = weight * gain * gain * (1 - h * h)
 
 
 @in_place

@@ -81,9 +81,9 @@ def as_theta(model: Regressor) -> Array:
     return join(np.r_[model.beta, model.a], np.c_[model.b, model.w])
 
 
-def as_regressor(theta: Array, used: Array, activation: str) -> Regressor:
-    """The network θ, with zero weights on the inputs where `used` is false."""
-    linear, units = split(theta, int(used.sum()))
+def as_parts(theta: Array, used: Array) -> tuple[float, Array, Array, Array]:
+    """β, a, b and w of the network θ, with zero weights on the inputs where `used` is false."""
+    linear, units = split(theta, np.count_nonzero(used))
     w = np.zeros((len(units), len(used)))
     w[:, used] = units[:, 1:]
-    return Regressor(linear[0], linear[1:], units[:, 0], w, activation)
+    return linear[0], linear[1:], units[:, 0], w
