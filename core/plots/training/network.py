@@ -28,7 +28,7 @@ def network_view(
     left, right = (
         2 + 0.42 * min(max(map(len, names), default=0), _LONGEST_NAME) for names in labels.values()
     )
-    diagram = Diagram(mlp.shape, height, widest_pitch=48, margins=(left, right))
+    diagram = Diagram(mlp.shape, height, widest_pitch=48 if last < 4 else 32, margins=(left, right))
     handles = () if diagram.is_dense else diagram.all_places
     edges = "".join(diagram.handle(place, mlp.weights) for place in handles)
     segments, shape = ",".join(diagram.segments.values()), ",".join(map(str, mlp.shape))

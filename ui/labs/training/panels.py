@@ -37,7 +37,6 @@ from ui.labs.training.settings import (
 from ui.labs.training.settings import SETTINGS as settings
 from ui.labs.training.tasks import OWN, Part, Training
 from ui.site import layout, navigation, network_files, own_table
-from ui.site.pages import script_of
 
 _MORE_EPOCHS = 1000
 _NUMBERS_TO_INSPECT = 200  # they travel in a link
@@ -71,8 +70,6 @@ class Run:
 
 @main_panel
 def lab() -> None:
-    if session().until_leaving(_Inspecting).is_asked:
-        st.switch_page(script_of("backprop"), query_params=address.mode_query())
     controls, picture = layout.controls_and_picture()
     with controls:
         _show_controls()
@@ -81,6 +78,9 @@ def lab() -> None:
             navigation.link("your-data", "Bring a table")
         settings.follow_drags(lambda: _show_sketch() if settings.dragging else _show_run())
         hover_text()
+        # `training.js` follows this link. `st.switch_page` would wipe the address that Back needs.
+        with st.container(key="to-stepper"):
+            navigation.link("backprop", "One step")
 
 
 @panel
@@ -108,7 +108,7 @@ def views(
 ) -> list[View]:
     """The board at `run[index]`, with curves that are whole and go on to the epoch `last`."""
     now, is_large = run[index], address.presenting()
-    height, low = (250, 115) if is_large else (360, 165)
+    height, low = (250, 115) if is_large else (345, 165)
     cell = _enlarged(now, values["cell"])
     return [
         fit_chart(scene, now, values["show_test"], values["sharp"], height),
@@ -166,7 +166,9 @@ def _show_controls() -> None:
 def _show_buttons(key: str, actions: Sequence[str]) -> None:
     """A Streamlit button would not do: the server is not told the epoch while frames play."""
     buttons = [(action, *_BUTTONS[action]) for action in actions]
-    mount("training", key, {"buttons": buttons, "pressed": {"notes": _follows_notes()}}, _act)
+    leaves = "inspect" in actions and session().until_leaving(_Inspecting).is_asked
+    props = {"buttons": buttons, "pressed": {"notes": _follows_notes()}, "leaves": leaves}
+    mount("training", key, props, _act)
 
 
 def _show_run() -> None:

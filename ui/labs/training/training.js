@@ -77,9 +77,11 @@ export function create(root, send) {
     if (clicks > 1 && ONCE.includes(target.name)) return;
     send({ action: target.name, epoch: diagram()?.values.epoch ?? 0 });
   }
-  let drawn;
+  let drawn, hasLeft;
   return {
-    update({ buttons, pressed }) {
+    update({ buttons, pressed, leaves }) {
+      if (leaves && !hasLeft) document.querySelector(".st-key-to-stepper a").click();
+      hasLeft = leaves;
       const made = ([name, label, title]) => element("button", { type: "button", name, title, onclick: act }, label);
       if (drawn !== String(buttons)) root.replaceChildren(...buttons.map(made));
       drawn = String(buttons);
