@@ -30,6 +30,8 @@ _LASTING = {"on", "route", "route_web_socket", "add_init_script", "emulate_media
 IDLE = """() => document.querySelector('[data-test-script-state="notRunning"] .live')
   && !document.querySelector('[data-busy], [data-refreshing], [data-waiting], [data-reporting]')
   && !document.querySelector('[data-postponed], [data-fetching]')
+  && !document.querySelector('[data-testid=stSkeleton]')
+  && !document.querySelector('[data-testid=stBidiComponentRegular]:not(:has(.live))')
   && [...document.querySelectorAll('.plot')].every(p => p.data || !p.clientWidth)"""
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from types import SimpleNamespace
 
 from ui.kit import panels
+from ui.kit.session import Session
 
 FETCHED = "performance.getEntriesByType('resource').map(e => [e.name, e.initiatorType])"
 
@@ -22,7 +23,7 @@ def test_folds_load_their_scripts_only_when_opened(visit):
 
     lab = visit("/ensemble", fresh=True)
     assert heavy_scripts() == []
-    lab.page.get_by_text("The equations").click()
+    lab.click("Explain").click("Equations", "tab")
     lab.page.locator(".katex-display").first.wait_for()
     assert lab.run_python_sample()["net"].g == 4
     assert heavy_scripts() == ["katex", "Highlighter"]
@@ -48,11 +49,11 @@ def test_an_outdated_panel_off_screen_stops_asking_for_its_job(visit):
 def test_other_panels_wait_longer_while_a_class_is_busy(monkeypatch):
     clock = SimpleNamespace(monotonic=lambda: now)
     monkeypatch.setattr(panels, "time", clock)
-    monkeypatch.setattr(panels, "st", SimpleNamespace(session_state={}))
+    monkeypatch.setattr(panels, "session", Session)
     pauses = []
     for start, changes_a_second in ((100, 1), (200, 25), (300, 60), (400, 1)):
         for change in range(5 * changes_a_second):
             now = start + change / changes_a_second
             panels.touch()
-        pauses.append(round(panels.pause(), 1))
+        pauses.append(round(panels._pause(), 1))
     assert pauses == [0.2, 1, 2, 0.2]

@@ -114,7 +114,7 @@ class Card {
 export function create(root, send) {
   const grid = element("div", { className: "grid" });
   const status = element("p", { className: "status", role: "status" });
-  const heading = element("div", { className: "card whole", hidden: true });
+  const heading = element("div", { hidden: true });
   root.append(heading, status, grid);
   const own = new Map();
   let resets;
@@ -125,7 +125,7 @@ export function create(root, send) {
     const charts = () => [...grid.children].map(({ dataset }) => own.get(dataset.view)).filter(({ view }) => view.kind === "Chart");
     const tools = element("span", { className: "tools" }, ...figureButtons(key, charts, title));
     heading.replaceChildren(...(title ? [element("div", { className: "head" }, element("span", { className: "title" }, title), tools)] : []));
-    Object.assign(heading, { whole: title, hidden: !title });
+    Object.assign(heading, { whole: title, hidden: !title, className: title && "card whole" });
   }
 
   function drop(key) {
