@@ -95,5 +95,6 @@ def test_presets_break_the_hypotheses_and_say_what_becomes_of_k_hat(visit):
     link = lab.page.get_by_role("link", name="See what k̂ does").get_attribute("href")
     assert link.endswith("bic?study=true&input_df=5-values")
     assert "k̂ is right" in lab.click("Mend all").text() and verdicts(lab) == ["✓"] * 5
+    assert "no n removes" in lab.set("penalty", "family").set("alpha", 0).set("c", 5).text()
     assert "outside the bound" in lab.click("Θ: holds").set("bound", 3).text()
     assert verdicts(lab)[-1] == "✗" and max(lab.traces("set")[0]["x"]) == 3

@@ -120,7 +120,7 @@ def price_chart(study: Study, penalty: Penalty) -> Chart:
     sizes, k0, units = study.sizes, study.teacher.k, study.units[:-1]
     gains = []
     if k0 - 1 in units:
-        gains.append(("last true unit, mean gain", study.likelihood_ratios(k0 - 1).mean(axis=0), 4))
+        gains.append(("last true unit, mean gain", study.likelihood_ratios(k0 - 1).mean(axis=0), 0))
     if k0 in units:
         gains.append(("spare unit, largest gain", study.likelihood_ratios(k0).max(axis=0), 3))
     prices = [penalty.per_parameter(n) * regular_df(study.teacher.d) for n in sizes]
@@ -137,7 +137,7 @@ def price_chart(study: Study, penalty: Penalty) -> Chart:
 
 
 def set_chart(units: Array, bound: float, eta: float) -> Chart:
-    """Where Θ_k lets a unit be. `units` holds the teacher's (b, w), a row each."""
+    """Where Θₖ lets a unit be. `units` holds the teacher's (b, w), a row each."""
     if units.shape[1] == 2:
         names, at = ("weight w", "bias b"), units[:, ::-1]
         hole = eta * np.array([-1, 1, 1, -1, -1]), bound * np.array([-1, -1, 1, 1, -1])

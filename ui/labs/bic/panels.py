@@ -34,7 +34,7 @@ from ui.labs.bic.settings import (
     penalty_of,
 )
 from ui.labs.bic.tasks import Experiment, Fits, ManySamples
-from ui.labs.bic.teachers import MYSTERY, as_edited
+from ui.labs.bic.teachers import MYSTERY, WEIGHTS, as_edited
 from ui.site import layout
 from ui.site.network_files import load_button, save_button
 
@@ -101,7 +101,8 @@ def _h4_verdict(penalty: core.Penalty) -> str:
 
 def _draw_a_mystery() -> None:
     mystery = {"teacher": MYSTERY, "teacher_seed": random.randrange(10_000), "guess": "none"}
-    SETTINGS.apply_preset(mystery | {"n": 50, "k": "best"})
+    unused = {name: SETTINGS.fields[name].default for name in WEIGHTS}  # keeps the link short
+    SETTINGS.apply_preset(unused | mystery | {"n": 50, "k": "best"})
 
 
 def _guess_verdict() -> str:
@@ -119,7 +120,7 @@ def _one_sample() -> None:
     fits = {each.n: each for each in (*path.items, *here.items)}
     along, still = along_of(values, teacher), experiment_of(SETTINGS.at_rest)
     y_limits = figures.y_limits(still.teacher, along, still.sigma)
-    above, below = (225, 150) if address.presenting() else (figures.HEIGHT, 228)
+    above, below = (220, 145) if address.presenting() else (figures.HEIGHT, 228)
 
     def views(choice: core.Selection) -> list[View]:
         view, k = (

@@ -100,7 +100,7 @@ def _draw() -> None:
         study = core.Study.combine(answer.items) if answer.items else None
         outcome = f"Fitting: {parts.sample_count(answer.items)} of {_SAMPLES} samples…"
         if study and answer.done:
-            outcome = _outcome(study, is_promised=not doubted)
+            outcome = _outcome(study, checks)
     charts = _charts(name, evidence, study)
     if study:
         (shares,) = shares_charts(study, {"chosen": penalty_of(SETTINGS.values)})
@@ -134,18 +134,24 @@ def _charts(name: str, evidence: Evidence, study: core.Study | None) -> list[Cha
     return [figures.set_chart(units, experiment.bound, experiment.eta)]
 
 
-def _outcome(study: core.Study, is_promised: bool) -> str:
+def _outcome(study: core.Study, checks: Mapping[str, Check]) -> str:
     """What k̂ did at the largest size, and what that does and does not show."""
-    k0, count = study.teacher.k, len(study.replicates)
-    errors = study.k_hat(penalty_of(SETTINGS.values))[:, -1] - k0
+    k0, count, penalty = study.teacher.k, len(study.replicates), penalty_of(SETTINGS.values)
+    errors = study.k_hat(penalty)[:, -1] - k0
     right, few, many = (errors == 0).sum(), (errors < 0).sum(), (errors > 0).sum()
     found = f"at n = {study.sizes[-1]:,} it is k⁰ = {k0} in {right} of {count} samples"
-    if right >= _MOSTLY * count:
-        sufficient = " The hypotheses are sufficient, not necessary."
-        text = f"k̂ is right: {found}." if is_promised else f"k̂ survives: {found}.{sufficient}"
-    else:
+    verdicts = {check.verdict for check in checks.values()}
+    _, price_grows, _ = core.penalty_clauses(penalty).values()
+    if right < _MOSTLY * count:
         text = f"k̂ misses: {found}, too small in {few} and too large in {many}."
-        text += " The theorem speaks of the limit, which is further off." * is_promised
+        if verdicts == {"holds"}:
+            text += " The theorem speaks of the limit, which is further off."
+    elif "fails" not in verdicts:
+        text = f"k̂ is right: {found}."
+    elif not price_grows and k0 < study.units[-1]:
+        text = f"k̂ is mostly right: {found}. But no n removes its small chance of too many units."
+    else:
+        text = f"k̂ survives: {found}. The hypotheses are sufficient, not necessary."
     return " ".join([text, *parts.remarks(SETTINGS.values, study.units)])
 
 
