@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST := build/lowest
+QUICK := not (outside or browser or slow)
 
-.PHONY: run room quick test outside lint bench load corners
+.PHONY: run room quick test outside lowest lint bench load corners
 
 run: .venv/installed
 	$(BIN)/python -m ui.host.launcher $(OPTIONS)
@@ -13,10 +15,18 @@ test: .venv/installed-dev
 	$(BIN)/pytest -m "not outside" $(OPTIONS)
 
 quick: .venv/installed-dev
-	$(BIN)/pytest -m "not (outside or browser or slow)" $(OPTIONS)
+	$(BIN)/pytest -m "$(QUICK)" $(OPTIONS)
 
 outside: .venv/installed-dev
 	$(BIN)/pytest -m outside $(OPTIONS)
+
+# The quick tests, with each dependency at the lower end of its range in pyproject.toml.
+lowest: .venv/installed-dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip compile --quiet --python $(LOWEST) --all-extras --resolution lowest-direct \
+		pyproject.toml -o $(LOWEST)/pins.txt
+	$(BIN)/uv pip install --quiet --python $(LOWEST) -r $(LOWEST)/pins.txt -r requirements-test.txt
+	NUMBA_CACHE_DIR=$(CURDIR)/$(LOWEST)/compiled $(LOWEST)/bin/pytest -m "$(QUICK)" $(OPTIONS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -37,6 +47,6 @@ corners: .venv/installed-dev
 	$(BIN)/pip install --quiet -r requirements.txt
 	touch $@
 
-.venv/installed-dev: .venv/installed requirements-dev.txt requirements-dask.txt
+.venv/installed-dev: .venv/installed requirements-dev.txt requirements-dask.txt requirements-test.txt
 	$(BIN)/pip install --quiet -r requirements-dev.txt
 	touch $@

@@ -4,6 +4,8 @@ A `Coding` is decided once, on the rows that are fitted, and then stays with the
 table is coded alike, whatever the order of its columns, its first date or its categories.
 """
 
+from __future__ import annotations
+
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -67,7 +69,7 @@ class Column:
             raise InputError("A category, and no other kind, has two or more distinct categories.")
 
     @classmethod
-    def of(cls, values: Values, missing_codes: Sequence[float] = ()) -> "Column":
+    def of(cls, values: Values, missing_codes: Sequence[float] = ()) -> Column:
         """The coding that suits these values, none of which is missing."""
         name, kind = str(values.name), kind_of(values)
         if (variety := values.nunique()) < 2:
@@ -87,7 +89,7 @@ class Column:
             )
         return cls(name, kind, categories=labels_of(values))
 
-    def logged(self, values: Values) -> "Column":
+    def logged(self, values: Values) -> Column:
         """The logarithm of this column, after a round shift if some of `values` are not above 0."""
         if self.kind == "category":
             raise InputError(f"Column {quoted(self.name)} is text, and has no logarithm.")
@@ -199,7 +201,7 @@ class Coding:
         target: str,
         missing_codes: Mapping[str, Sequence[float]] | None = None,
         log_target: bool = False,
-    ) -> "Coding":
+    ) -> Coding:
         """The coding that suits the complete rows of a raw table.
 
         `missing_codes` lists, by column, numbers such as −999 that stand for a missing value.
@@ -225,7 +227,7 @@ class Coding:
         return cls(tuple(columns), output.logged(values) if log_target else output)
 
     @classmethod
-    def of_numbers(cls, x: object, y: object = None) -> "Coding | None":
+    def of_numbers(cls, x: object, y: object = None) -> Coding | None:
         """The coding of a model fitted to the numbers `x` and `y`; None unless `x` has names.
 
         Columns that came from `examples` are traced back to the raw ones. The target is not: the
@@ -242,7 +244,7 @@ class Coding:
         """The names of the numeric inputs, of which a category makes several."""
         return tuple(name for column in self.inputs for name in column.coded_names)
 
-    def check_alike(self, other: "Coding") -> None:
+    def check_alike(self, other: Coding) -> None:
         """Refuse a coding in which a column of the same name gives other numbers."""
         others = {column.name: column for column in (*other.inputs, other.target)}
         for column in (*self.inputs, self.target):

@@ -1,5 +1,7 @@
 """Networks as JSON files, which load back to identical predictions. See docs/your-data.md."""
 
+from __future__ import annotations
+
 import json
 import os
 from collections import Counter

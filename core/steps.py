@@ -3,6 +3,8 @@
 from collections.abc import Generator
 from typing import TypeVar, cast
 
+from .progress import progress_bar
+
 Note = TypeVar("Note")
 Result = TypeVar("Result")
 
@@ -20,10 +22,12 @@ def noting(
         yield None
 
 
-def finish(steps: Generator[object, None, Result]) -> Result:
-    """Run the work to its end."""
-    while True:
-        try:
-            next(steps)
-        except StopIteration as stop:
-            return cast(Result, stop.value)
+def finish(steps: Generator[object, None, Result], progress: bool = False) -> Result:
+    """Run the work to its end. Its length is not known, so `progress` only counts the steps."""
+    with progress_bar(progress, None, "steps") as advance:
+        while True:
+            try:
+                next(steps)
+            except StopIteration as stop:
+                return cast(Result, stop.value)
+            advance(1)

@@ -45,11 +45,15 @@ def serial_blas() -> Iterator[None]:
                 _limit.close()
 
 
-def map_on_cores(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+def map_on_cores(
+    work: Callable[[Item], Result],
+    items: Sequence[Item],
+    advance: Callable[[int], object] = lambda done: None,
+) -> list[Result]:
     """Apply `work` to independent items on the usable cores, keeping their order."""
-    threads = min(usable_cores(), len(items))
-    with serial_blas():
-        if threads < 2:
-            return [work(item) for item in items]
-        with ThreadPoolExecutor(threads) as pool:
-            return list(pool.map(work, items))
+    threads, results = min(usable_cores(), len(items)), []
+    with serial_blas(), ThreadPoolExecutor(max(threads, 1)) as pool:
+        for result in pool.map(work, items) if threads > 1 else map(work, items):
+            results.append(result)
+            advance(1)
+    return results

@@ -1,5 +1,7 @@
 """What each input does to a network's prediction."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 
 import numpy as np
@@ -34,7 +36,7 @@ def effect_curves(network: Regressor, x: ArrayLike, points: int = _POINTS) -> li
     return curves
 
 
-def input_effects(model: Regressor, sample: Sample) -> dict[str, "pd.Series[float]"]:
+def input_effects(model: Regressor, sample: Sample) -> dict[str, pd.Series[float]]:
     """For each of the table's inputs, the mean prediction by coded value, on the fitted scale.
 
     A category's value is its place among the column's categories.

@@ -1,5 +1,7 @@
 """Errors on rows that a model has not seen."""
 
+from __future__ import annotations
+
 from collections.abc import Generator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -95,7 +97,9 @@ def place_of(k: int) -> int:
     return LINE + k if k else MEAN
 
 
-def held_out_errors(x: ArrayLike, y: ArrayLike, max_units: int = 6, seed: int = 0) -> pd.DataFrame:
+def held_out_errors(
+    x: ArrayLike, y: ArrayLike, *, max_units: int = 6, seed: int = 0
+) -> pd.DataFrame:
     """The error of the network, a straight line and the mean, on rows that they did not see.
 
     The rows are dealt into five folds, as by `analyse`. The whole selection, k = 0 included, is run

@@ -1,5 +1,7 @@
 """What a user should know about a verdict, in words, each with its remedy if it has one."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any

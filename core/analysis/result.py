@@ -1,11 +1,14 @@
 """All that is concluded about a table."""
 
-from dataclasses import dataclass, field, replace
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Array
+from ..results import Result
 from ..selection import Regressor, Selection
 from .effects import on_fitted_scale
 from .remarks import Remark
@@ -13,8 +16,8 @@ from .sample import Sample
 from .words import counted, number
 
 
-@dataclass(frozen=True, eq=False)
-class Analysis:
+@dataclass(frozen=True, eq=False, repr=False)
+class Analysis(Result):
     """The model that unseen rows support, beside BIC's own choice.
 
     `errors` has a row for the mean, the line and each network: its `units`, BIC's `score`, its
@@ -23,12 +26,12 @@ class Analysis:
 
     best: str  # "mean", "line" or "network"
     units: int
-    model: Regressor = field(repr=False)  # takes raw columns by name, and can be saved
-    selection: Selection = field(repr=False)
-    errors: pd.DataFrame = field(repr=False)
-    remarks: list[Remark] = field(repr=False)
-    effects: dict[str, "pd.Series[float]"] = field(repr=False)  # see `input_effects`
-    sample: Sample = field(repr=False)
+    model: Regressor  # takes raw columns by name, and can be saved
+    selection: Selection
+    errors: pd.DataFrame
+    remarks: list[Remark]
+    effects: dict[str, pd.Series[float]]  # see `input_effects`
+    sample: Sample
 
     @property
     def target(self) -> str:
@@ -97,9 +100,16 @@ class Analysis:
         """The predictions for the rows of `sample`, on the scale of its `y`."""
         return on_fitted_scale(self.model, self.sample).predict(self.sample.x)
 
-    def thinned(self, rows: int) -> "Analysis":
+    def thinned(self, rows: int) -> Analysis:
         """The same with about that many rows in `sample`: random ones, and the farthest out."""
         columns = np.c_[self.sample.x, self.sample.y, self.sample.y - self.fitted()]
         some = np.random.default_rng(0).permutation(len(columns))[:rows]
         kept = np.unique(np.r_[some, columns.argmin(axis=0), columns.argmax(axis=0)])
         return replace(self, sample=replace(self.sample, examples=self.sample.examples.iloc[kept]))
+
+    def to_frame(self) -> pd.DataFrame:
+        """A copy of `errors`."""
+        return self.errors.copy()
+
+    def _headline(self) -> str:
+        return " ".join([self.headline, *(remark.text for remark in self.remarks)])

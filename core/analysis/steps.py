@@ -1,5 +1,7 @@
 """The analysis of a table, from its columns to the verdict."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Generator, Hashable, Sequence
 from dataclasses import replace
 
@@ -37,16 +39,21 @@ def analyse(
     log_target: bool = False,
     without_rows: Collection[Hashable] = (),
     keep_codes: bool = False,
+    progress: bool = False,
 ) -> Analysis:
     """Whether unseen rows support the mean, a straight line or a network, and of how many units.
 
     None stands for the default: the last column of numbers as `target`, all that could explain it
     as `inputs`, and 6 as `max_units`, or 10 if BIC then chooses 6. `without_rows` are labels in the
     table's index. `keep_codes` fits numbers such as −999 as values.
+
+    >>> table = core.read_table(core.sample_table("motorcycle"))
+    >>> core.analyse(table, "acceleration_g").best
+    'network'
     """
     roles = choose_roles(table, target, inputs, keep_codes)
     sample = prepare(table, roles, log_target, without_rows, keep_codes)
-    return finish(analyse_in_steps(sample, seed, max_units))
+    return finish(analyse_in_steps(sample, seed, max_units), progress)
 
 
 def analyse_in_steps(

@@ -1,13 +1,17 @@
 """Credit assignment: what one weight has to do with the error on one example."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from math import prod
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..arrays import Array, finite_array
 from ..limits import InputError, Range
+from ..results import Result
 from .batches import mean_error
 from .passes import flatten, layers_of
 from .step import Step
@@ -29,8 +33,8 @@ class Route:
         return prod(self.factors)
 
 
-@dataclass(frozen=True, eq=False)
-class Blame:
+@dataclass(frozen=True, eq=False, repr=False)
+class Blame(Result):
     """The weight `step.mlp.weights[layer][cell, source]`, all three counted from 0."""
 
     step: Step
@@ -92,3 +96,11 @@ class Blame:
             ]
         routes = [Route(r.cells, (*r.factors, step.deltas[-1][r.cells[-1]])) for r in routes]
         return sorted(routes, key=lambda route: -abs(route.product))[:most]
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row: the `weight`, its `gradient`, `updated` value and `share`."""
+        names = ("weight", "gradient", "updated", "share")
+        return pd.DataFrame([{name: getattr(self, name) for name in names}])
+
+    def _headline(self) -> str:
+        return f"weights[{self.layer}][{self.cell}, {self.source}]"

@@ -1,5 +1,7 @@
 """Examples to learn from: drawn at random, the iris flowers, or any table."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,6 +12,7 @@ import pandas as pd
 from ..arrays import Array, finite_array
 from ..coding import Coding, Column, labels_of, raw_columns
 from ..limits import SEED, InputError, check_choice
+from ..results import Result
 from . import limits
 
 TASKS = ("regression", "classes")
@@ -35,8 +38,8 @@ class BuiltIn:
         return f"the data set “{self.name}”{'' if self.name == 'iris' else drawn}"
 
 
-@dataclass(frozen=True, eq=False)
-class Dataset:
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset(Result):
     """`x` has a row per example. `y` holds numbers, or indices into `classes` if there are any."""
 
     x: Array
@@ -44,7 +47,7 @@ class Dataset:
     input_names: tuple[str, ...]
     target_name: str
     classes: tuple[str, ...] = ()
-    coded_by: Coding | None = field(default=None, repr=False)  # if the numbers came from a table
+    coded_by: Coding | None = field(default=None)  # if the numbers came from a table
     built_in: BuiltIn | None = None
 
     def __post_init__(self) -> None:
@@ -66,7 +69,7 @@ class Dataset:
         return self.coded_by or Coding(tuple(map(Column, self.input_names)), target)
 
     @classmethod
-    def from_coding(cls, table: pd.DataFrame, coding: Coding) -> "Dataset":
+    def from_coding(cls, table: pd.DataFrame, coding: Coding) -> Dataset:
         """The complete rows of a raw table, coded as another table was."""
         examples, classes = coding.examples(table), coding.target.categories
         if len(examples) < 2:
@@ -78,7 +81,7 @@ class Dataset:
     @classmethod
     def from_table(
         cls, table: pd.DataFrame, inputs: Sequence[str], target: str, task: str = "regression"
-    ) -> "Dataset":
+    ) -> Dataset:
         """The named columns of a table. Classes are the target's distinct values, in order."""
         check_choice("task", task, TASKS)
         names = [*inputs, target]
@@ -104,12 +107,25 @@ class Dataset:
         coding = Coding(raw_columns(table[list(inputs)]), output)
         return cls(x, y, coding.input_names, str(target), output.categories, coding)
 
+    def to_frame(self) -> pd.DataFrame:
+        """A row per example: the inputs, then the target or its class."""
+        table = pd.DataFrame(self.x, columns=list(self.input_names))
+        target = np.array(self.classes)[self.y] if self.classes else self.y
+        table.insert(table.shape[1], self.target_name, target, allow_duplicates=True)
+        return table
+
+    def _headline(self) -> str:
+        return f"{len(self.y):,} examples"
+
 
 def make_dataset(name: str, n: int = 500, noise: float = 0.05, seed: int = 0) -> Dataset:
     """One of `DATASETS`. Iris is always its 150 flowers as measured.
 
     Gaussian noise moves the points of a class by 2.5 × `noise`, or a regression's target, which
     spans about −1 to 1, by `noise`.
+
+    >>> core.make_dataset("xor", n=200).x.shape
+    (200, 2)
     """
     asked = BuiltIn(name, n, noise, seed)
     rng = np.random.default_rng([asked.seed, 0, 1])

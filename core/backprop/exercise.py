@@ -7,9 +7,11 @@ from itertools import count, pairwise
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from ..activations import ACTIVATIONS
 from ..limits import InputError, Range, check_choice
+from ..results import Result
 from . import marking
 from .marking import Mark, Question
 from .mlp import MLP
@@ -40,8 +42,8 @@ DIFFICULTIES = {
 }
 
 
-@dataclass(frozen=True)
-class Exercise:
+@dataclass(frozen=True, repr=False)
+class Exercise(Result):
     """`step` holds the network, the example, the rate and the whole solution."""
 
     student: int
@@ -59,6 +61,15 @@ class Exercise:
         """A verdict and a message for each answer. Text keeps its trailing zeros, and may use a
         decimal comma."""
         return marking.mark(self.step, answers)
+
+    def to_frame(self) -> pd.DataFrame:
+        """The given weights, as in `MLP.to_frame`. `step.to_frame()` has the solution."""
+        return self.step.mlp.to_frame()
+
+    def _headline(self) -> str:
+        step = self.step
+        given = f"x = {step.states[0].tolist()}, target {step.target.tolist()}, rate {step.rate:g}"
+        return f"student {self.student}, {step.mlp.activation} cells, {given}"
 
 
 def make_exercise(

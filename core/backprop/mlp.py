@@ -1,5 +1,7 @@
 """A multilayer perceptron: its weights, and what its cells compute."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -12,6 +14,7 @@ from ..activations import ACTIVATIONS
 from ..arrays import Array, finite_array
 from ..coding import Coding
 from ..limits import SEED, InputError, Range, check_choice
+from ..results import Result
 from . import batches, cells, limits
 from .passes import Network, flatten
 from .preparation import Preparation, target_rows
@@ -20,8 +23,8 @@ OUTPUT_ACTIVATIONS = (*ACTIVATIONS, "softmax")
 LOSSES = ("squared", "cross_entropy")
 
 
-@dataclass(frozen=True, eq=False)
-class MLP:
+@dataclass(frozen=True, eq=False, repr=False)
+class MLP(Result):
     """`weights[L − 1]` feeds layer L. Its shape is (n_L, n_(L−1) + 1), threshold weight last.
 
     The last layer uses `output_activation`, by default the same as the others. `steepness` is the
@@ -37,7 +40,7 @@ class MLP:
     steepness: float = 1.0
     input_names: Sequence[str] = ()
     output_names: Sequence[str] = ()
-    preparation: Preparation | None = field(default=None, repr=False)
+    preparation: Preparation | None = field(default=None)
 
     def __post_init__(self) -> None:
         layers, output = _checked_layers(self.weights), self.output_activation or self.activation
@@ -63,7 +66,7 @@ class MLP:
         output_activation: str = "",
         steepness: float = 1.0,
         seed: int = 0,
-    ) -> "MLP":
+    ) -> MLP:
         """A network with `shape` cells per layer, inputs first, and small uniform weights."""
         sizes = [limits.CELLS.check_int("Each entry of shape", size) for size in shape]
         if len(sizes) < 2 or sum(m * (n + 1) for n, m in pairwise(sizes)) > limits.MAX_WEIGHTS:
@@ -86,7 +89,7 @@ class MLP:
         """The activation of layers 1 to q."""
         return [self.activation] * (len(self.weights) - 1) + [self.output_activation]
 
-    def resized(self, layer: int, cells: int, seed: int = 0) -> "MLP":
+    def resized(self, layer: int, cells: int, seed: int = 0) -> MLP:
         """This network with cells added to or taken from the end of `layer`, from 0 to q.
 
         The other weights are kept. A new one depends on its place and on `seed` alone.
@@ -114,7 +117,7 @@ class MLP:
             flatten(self.weights), shape, hidden, output, self.steepness, loss == "squared"
         )
 
-    def in_data_units(self) -> "MLP":
+    def in_data_units(self) -> MLP:
         """The same function of tables, with its scaling folded into the weights."""
         if not (self.preparation and self.preparation.is_scaled):
             return self
@@ -124,7 +127,7 @@ class MLP:
         weights = self.preparation.fold(self.weights)
         return replace(self, weights=weights, preparation=self.preparation.unscaled())
 
-    def named_after(self, inputs: object, targets: object) -> "MLP":
+    def named_after(self, inputs: object, targets: object) -> MLP:
         """If it knows no columns yet, this network with those of the table that it is to learn."""
         coding = None if self.preparation else Coding.of_numbers(inputs, targets)
         if coding is None or len(coding.input_names) != self.shape[0]:
@@ -158,6 +161,19 @@ class MLP:
         """The mean of E over the examples."""
         x, c = checked_examples(self, inputs, targets, loss)
         return batches.mean_error(self.packed(loss), x, c)
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row per weight. `layer`, `cell` and `source` count from 1, the threshold last."""
+        tables = []
+        for layer, w in enumerate(self.weights, start=1):
+            cell, source = np.indices(w.shape).reshape(2, -1) + 1
+            place = {"layer": layer, "cell": cell, "source": source}
+            tables.append(pd.DataFrame(place | {"weight": w.ravel()}))
+        return pd.concat(tables, ignore_index=True)
+
+    def _headline(self) -> str:
+        shape = "–".join(map(str, self.shape))
+        return f"{shape}, with {self.activation} cells and a {self.output_activation} output"
 
 
 def checked_examples(

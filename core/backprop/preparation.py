@@ -1,5 +1,7 @@
 """What lies between a table and a network's cells: named columns, features and standard units."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -52,7 +54,7 @@ class Preparation:
     def is_scaled(self) -> bool:
         return self != self.unscaled()
 
-    def unscaled(self) -> "Preparation":
+    def unscaled(self) -> Preparation:
         return replace(self, centre=(), scale=(), target_centre=0.0, target_scale=1.0)
 
     def check_fit(self, inputs: int, outputs: int) -> None:

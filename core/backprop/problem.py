@@ -1,5 +1,7 @@
 """A data set made ready for a network: split, with its features, in standard units."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import astuple, replace
 
@@ -9,13 +11,14 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array, centre_and_scale
 from ..limits import SEED, InputError
+from ..results import Result
 from . import limits
 from .datasets import Dataset, make_dataset
 from .mlp import MLP, as_rows, checked_examples
 from .preparation import Preparation, target_rows, with_features
 
 
-class Problem:
+class Problem(Result):
     """`train` and `test` are pairs of inputs and targets, as `core.train` takes them.
 
     Inputs, and a regression's target, have mean 0 and variance 1 over the training rows. Two
@@ -58,7 +61,7 @@ class Problem:
         self.test = inputs[self.is_test], targets[self.is_test]
 
     @classmethod
-    def of(cls, mlp: MLP, table: pd.DataFrame | None = None) -> "Problem":
+    def of(cls, mlp: MLP, table: pd.DataFrame | None = None) -> Problem:
         """The problem that `mlp` was made for, or the same one on the named columns of `table`."""
         if (prepared := mlp.preparation) is None:
             raise InputError("The network does not say which data it was trained on.")
@@ -153,6 +156,13 @@ class Problem:
         columns = [*inputs.T, observed, predicted, np.where(self.is_test, "test", "train")]
         names = [*self.input_names, data.target_name, "prediction", "set"]
         return pd.DataFrame(dict(enumerate(columns))).set_axis(names, axis="columns")
+
+    def to_frame(self) -> pd.DataFrame:
+        """The data set's rows, with `is_test`."""
+        return self.data.to_frame().assign(is_test=self.is_test)
+
+    def _headline(self) -> str:
+        return f"{len(self.train[0]):,} examples to train on, and {len(self.test[0]):,} to test"
 
 
 def likeliest_class(outputs: Array) -> Array:

@@ -1,13 +1,17 @@
 """One step of backpropagation, with every number kept."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..arrays import Array
 from ..limits import InputError
+from ..results import Result
 from ..threads import serial_blas
 from .batches import Trace, Work, sweep
 from .descent import Rule, update
@@ -15,8 +19,8 @@ from .mlp import MLP, checked_examples
 from .passes import flatten, layers_of
 
 
-@dataclass(frozen=True, eq=False)
-class Step:
+@dataclass(frozen=True, eq=False, repr=False)
+class Step(Result):
     """`states` covers layers 0 to q. The other lists cover layers 1 to q, as `mlp.weights` does.
 
     For a batch, each array of cells has a row per example; `error` and `gradients` are means.
@@ -35,14 +39,22 @@ class Step:
     velocity: list[Array]  # the change of each weight
     updated: MLP
 
+    def to_frame(self) -> pd.DataFrame:
+        """The rows of `MLP.to_frame`, with each weight's `gradient` and `updated` value."""
+        gradient, updated = flatten(self.gradients), flatten(self.updated.weights)
+        return self.mlp.to_frame().assign(gradient=gradient, updated=updated)
+
+    def _headline(self) -> str:
+        return f"at rate {self.rate:g}, from E = {self.error:.5g}"
+
 
 def backprop_step(
     mlp: MLP,
     x: ArrayLike,
     target: ArrayLike,
     rate: float = 0.5,
-    train_thresholds: bool = True,
     *,
+    train_thresholds: bool = True,
     loss: str = "squared",
     momentum: float = 0.0,
     weight_decay: float = 0.0,
@@ -51,6 +63,10 @@ def backprop_step(
     """One step on one example, or on a batch with a row per example. `mlp` is left unchanged.
 
     With `momentum`, pass on the `velocity` of the step before.
+
+    >>> step = core.backprop_step(core.MLP([[[1, 0]]], "linear"), x=2, target=3, rate=0.1)
+    >>> step.error, step.updated.weights[0]
+    (0.5, array([[1.2, 0.1]]))
     """
     mlp = mlp.named_after(x, target)
     inputs, targets = checked_examples(mlp, x, target, loss, names=("x", "target"))

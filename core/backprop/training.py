@@ -1,14 +1,19 @@
 """Many steps: online, mini-batch or full-batch gradient descent."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..arrays import Array
 from ..limits import SEED, InputError
+from ..progress import progress_bar
+from ..results import Result
 from ..threads import serial_blas
 from . import limits
 from .batches import Work
@@ -19,8 +24,8 @@ from .passes import Network, layers_of
 _PRODUCTS_PER_CALL = 10**8  # compiled code does not see Ctrl-C, so it must return often
 
 
-@dataclass(frozen=True, eq=False)
-class Run:
+@dataclass(frozen=True, eq=False, repr=False)
+class Run(Result):
     """`errors[e]` is the mean error over all examples after e epochs: `errors[0]` is the start.
 
     A run that diverged holds the state at the end of its last sound epoch.
@@ -36,6 +41,16 @@ class Run:
     def epochs(self) -> int:
         return len(self.errors) - 1
 
+    def to_frame(self) -> pd.DataFrame:
+        """A row per `epoch`, with its `error`."""
+        return pd.DataFrame({"epoch": range(len(self.errors)), "error": self.errors})
+
+    def _headline(self) -> str:
+        return self.message
+
+    def _overview(self) -> pd.DataFrame:
+        return self.to_frame().set_index("epoch")
+
 
 class Descent:
     """A run under way, on examples that were checked. `net` holds the weights after `epoch`."""
@@ -50,13 +65,14 @@ class Descent:
         self._ceiling = RUNAWAY * (1 + float(np.square(c).mean()))
         self._at_once = max(_PRODUCTS_PER_CALL // (len(x) * len(net.weights)), 10)
 
-    def advance(self, epochs: int) -> Array:
+    def advance(self, epochs: int, progress: bool = False) -> Array:
         """The error now, and after each of so many more epochs, or fewer if the run diverges."""
         errors, done = np.empty(epochs + 1), 0
-        with serial_blas():
+        with serial_blas(), progress_bar(progress, epochs, "epochs") as count:
             for start in range(0, max(epochs, 1), self._at_once):
                 part = errors[start : start + self._at_once + 1]
                 done += descend(*self._arguments, self.epoch + start, self._ceiling, part)
+                count(done - start)
                 if done < start + self._at_once:
                     break
         if not np.isfinite(errors[0]):
@@ -81,11 +97,16 @@ def train(
     shuffle: bool = True,
     first_epoch: int = 0,
     velocity: Sequence[Array] | None = None,
+    progress: bool = False,
 ) -> Run:
     """Descend the mean gradient of each batch. `batch_size` is 1 for online, None for full batch.
 
     To go on from a run exactly as a longer one would, pass its `mlp` and `velocity`, with the
     epochs done so far as `first_epoch`.
+
+    >>> run = core.train(core.MLP.random([1, 1], "linear"), [0, 1, 2], [1, 3, 5], rate=0.3)
+    >>> run.mlp.weights[0].round(3)  # y = 2 x + 1
+    array([[2., 1.]])
     """
     mlp = mlp.named_after(inputs, targets)
     x, c = checked_examples(mlp, inputs, targets, loss)
@@ -96,7 +117,7 @@ def train(
     rule = Rule.checked(mlp, rate, momentum, weight_decay, train_thresholds, velocity)
     descent = Descent(mlp.packed(loss), rule, x, c, size, seed if shuffle else None)
     descent.epoch = first_epoch
-    errors = descent.advance(epochs)
+    errors = descent.advance(epochs, progress)
     last, diverged = descent.epoch, descent.has_diverged
     return Run(
         mlp=replace(mlp, weights=layers_of(descent.net.weights, mlp.weights)),

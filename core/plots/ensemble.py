@@ -8,11 +8,9 @@ from collections.abc import Sequence
 from html import escape
 
 import numpy as np
-import pandas as pd
 
 from ..arrays import Array
 from ..recurrent import moments
-from ..recurrent.ensemble import Sample
 from ..recurrent.summary import X_EDGES, Summary
 from ..recurrent.theory import MeanField
 from .exports import Cell
@@ -184,13 +182,6 @@ def _sweep(
     key, title = f"{group.lower()}-against-{parameter}", f"{group} against {symbol}"
     note = f"Points off the axis: {hidden}." if hidden else ""
     return Chart(key, title, data, {"xaxis": x_axis, "yaxis": y_axis}, 220, span=4, note=note)
-
-
-def sample_rows(sample: Sample) -> pd.DataFrame:
-    """A row for each neuron read."""
-    network, neuron = np.indices(sample.u.shape).reshape(2, -1)
-    u, x = sample.u.ravel(), sample.x.ravel()
-    return pd.DataFrame({"network": network, "neuron": neuron, "u": u, "x": x})
 
 
 def u_bars(summary: Summary) -> tuple[Array, Array]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from ..recurrent.published import PRINTED, Recomputed, implied_skewness
-from .ensemble import ROW_LABELS, sample_rows, u_histogram, x_histogram
+from .ensemble import ROW_LABELS, u_histogram, x_histogram
 from .exports import Cell
 from .numbers import Measured, Rounded, fixed
 from .views import Chart, Table
@@ -61,7 +61,7 @@ def name(parameter: str, value: float) -> str:
 def table_samples(results: Iterable[Recomputed]) -> pd.DataFrame:
     """The samples behind the tables."""
     return pd.concat(
-        sample_rows(each.sample)
+        each.sample.to_frame()
         .drop(columns="neuron")
         .assign(g=each.place["g"], theta_bar=each.place["theta_bar"])
         for each in results

@@ -1,5 +1,7 @@
 """Simulation of many finite networks, each with its own fixed weights and thresholds."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -9,6 +11,8 @@ import pandas as pd
 
 from ..arrays import Array
 from ..limits import SEED, InputError
+from ..progress import progress_bar
+from ..results import Result
 from ..threads import map_on_cores
 from . import limits, moments, rarity
 from .batch import Batch
@@ -17,8 +21,8 @@ from .network import RandomNetwork
 from .products import ExplicitProduct, MatrixFreeProduct
 
 
-@dataclass(frozen=True, eq=False)
-class Sample:
+@dataclass(frozen=True, eq=False, repr=False)
+class Sample(Result):
     """Potentials `u` and activations `x` at time t_m, a row per network.
 
     `straggle` is how far one network's mean activity has stood from all the others' up to t_m.
@@ -32,7 +36,7 @@ class Sample:
     start: Array | None = None
 
     @classmethod
-    def of(cls, net: RandomNetwork, t_m: int, reading: Array, straggle: float = 0) -> "Sample":
+    def of(cls, net: RandomNetwork, t_m: int, reading: Array, straggle: float = 0) -> Sample:
         """From what `run_block` read."""
         reading = reading.astype(np.float64, copy=False)
         if t_m == 0:
@@ -64,6 +68,18 @@ class Sample:
     @property
     def no_error_reason(self) -> str | None:
         return moments.why_no_error(*self.estimates, len(self.u))
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each neuron read: `network`, `neuron`, `u` and `x`."""
+        network, neuron = np.indices(self.u.shape).reshape(2, -1)
+        u, x = self.u.ravel(), self.x.ravel()
+        return pd.DataFrame({"network": network, "neuron": neuron, "u": u, "x": x})
+
+    def _headline(self) -> str:
+        return f"x at t = {self.t_m} in {len(self.u):,} draws of {self.net}"
+
+    def _overview(self) -> pd.DataFrame:
+        return self.moments()
 
 
 @dataclass(frozen=True)
@@ -110,14 +126,23 @@ class Plan:
 
 
 def simulate(
-    net: RandomNetwork, t_m: int = 20, networks: int = 10_000, pooled: bool = False, seed: int = 0
+    net: RandomNetwork,
+    t_m: int = 20,
+    networks: int = 10_000,
+    pooled: bool = False,
+    seed: int = 0,
+    *,
+    progress: bool = False,
 ) -> Sample:
     """Run `networks` independent networks for `t_m` steps from uniform activations.
 
     The published protocol reads one neuron in each. `pooled` reads them all: neurons are
     exchangeable, so the law is the same, and far fewer networks reach the same precision.
+
+    >>> core.simulate(core.RandomNetwork(g=6), networks=50, pooled=True).x.shape
+    (50, 100)
     """
-    return simulate_times(net, [t_m], networks, pooled, seed)[0]
+    return simulate_times(net, [t_m], networks, pooled, seed, progress=progress)[0]
 
 
 def simulate_times(
@@ -126,6 +151,8 @@ def simulate_times(
     networks: int = 10_000,
     pooled: bool = False,
     seed: int = 0,
+    *,
+    progress: bool = False,
 ) -> list[Sample]:
     """Like `simulate`, reading the same networks at each of several times."""
     times = [limits.READING_TIME.check_int("t_m", time) for time in times]
@@ -133,7 +160,7 @@ def simulate_times(
     seed = SEED.check_int("seed", seed)
     if not times:
         raise InputError("times must hold at least one time.")
-    if pooled not in (True, False):
+    if not isinstance(pooled, bool | np.bool_):  # a number here is likely meant as the seed
         raise InputError(f"pooled must be True or False, not {pooled!r}.")
     plan = Plan(net.n_neurons, max(times))
     read = net.n_neurons if pooled else 1
@@ -148,7 +175,9 @@ def simulate_times(
             f"{limits.MAX_DRAWS_PER_NETWORK:,}. Reduce n_neurons or t_m."
         )
     run = partial(run_block, net, frozenset(times), networks, read, seed)
-    readings, tallies = zip(*map_on_cores(run, range(plan.blocks(networks))), strict=True)
+    blocks = range(plan.blocks(networks))
+    with progress_bar(progress, len(blocks), "blocks") as advance:
+        readings, tallies = zip(*map_on_cores(run, blocks, advance), strict=True)
     straggles = rarity.straggles(np.array(tallies), networks)
     return [
         Sample.of(net, time, np.vstack([each[time] for each in readings]), float(straggles[time]))

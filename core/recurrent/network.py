@@ -6,6 +6,8 @@ Weights and thresholds are written J = J̄/N + σ_J Z/√N and θ = θ̄ + σ_θ
 normal. The same Z and ξ then serve every value of the parameters.
 """
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 

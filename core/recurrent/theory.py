@@ -5,6 +5,8 @@
 where m = E x and q = E x², starting from the uniform law's m = 1/2 and q = 1/3.
 """
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +17,7 @@ import pandas as pd
 from scipy.special import logit, ndtr
 
 from ..arrays import Array, real_array
+from ..results import Result
 from . import limits, moments
 from .network import RandomNetwork
 from .quadrature import gaussian_rule
@@ -24,8 +27,8 @@ Values = TypeVar("Values", float, Array)
 UNIFORM_MOMENTS = (1 / 2, 1 / 3)
 
 
-@dataclass(frozen=True)
-class MeanField:
+@dataclass(frozen=True, repr=False)
+class MeanField(Result):
     """The Gaussian law of u at one time, and its image x under the transfer function."""
 
     net: RandomNetwork
@@ -37,7 +40,7 @@ class MeanField:
         u, weights = gaussian_rule(self.u_mean, self.u_variance, self.net.g)
         return self.net.transfer(u), weights
 
-    def next(self) -> "MeanField":
+    def next(self) -> MeanField:
         x, weights = self._rule
         # A centred law has m = ½ exactly. Where that balance is unstable, rounding would tip it.
         m = float(weights @ x) if self.u_mean else 0.5
@@ -72,8 +75,15 @@ class MeanField:
             return np.asarray(np.heaviside(x - 0.5, 0))
         return self.u_cdf(logit(np.clip(x, 0, 1)) / (2 * self.net.g))
 
+    def to_frame(self) -> pd.DataFrame:
+        """The same as `moments()`."""
+        return self.moments()
 
-@dataclass(frozen=True)
+    def _headline(self) -> str:
+        return f"x for N → ∞, where u has mean {self.u_mean:.5g} and variance {self.u_variance:.5g}"
+
+
+@dataclass(frozen=True, repr=False)
 class UniformStart(MeanField):
     """The law at t = 0: x is uniform, and there is no potential yet."""
 
@@ -90,9 +100,16 @@ class UniformStart(MeanField):
     def x_cdf(self, x: Array) -> Array:
         return np.clip(x, 0, 1)
 
+    def _headline(self) -> str:
+        return "x is uniform"
+
 
 def mean_field(net: RandomNetwork, t_m: int = 20) -> MeanField:
-    """The theory's law at time `t_m`. It does not depend on `n_neurons`."""
+    """The theory's law at time `t_m`. It does not depend on `n_neurons`.
+
+    >>> print(core.mean_field(core.RandomNetwork(g=4)).moments().loc["M2", "value"].round(4))
+    0.4287
+    """
     law: MeanField = UniformStart(net)
     for _ in range(limits.READING_TIME.check_int("t_m", t_m)):
         previous, law = law, law.next()

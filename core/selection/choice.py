@@ -1,5 +1,7 @@
 """Choosing the number of hidden units for one sample."""
 
+from __future__ import annotations
+
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,6 +15,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Array
 from ..coding import Coding
 from ..limits import InputError, Range
+from ..results import Result
 from ..steps import finish
 from .checks import increasing_sizes, regression_data
 from .criteria import PenaltyLike, penalty_values
@@ -22,24 +25,24 @@ from .scaling import as_parts, independent
 from .space import nested_spaces
 
 
-@dataclass(frozen=True, eq=False)
-class Selection:
+@dataclass(frozen=True, eq=False, repr=False)
+class Selection(Result):
     """The best network of each size, and the size that a penalty chooses."""
 
     n: int
     d: int  # the inputs that count: a constant or collinear column has no weights
     sigma: float | None
     penalty: PenaltyLike
-    fits: dict[int, Regressor] = field(repr=False)  # by k, canonical, in the data's units
-    bound: float = field(repr=False)  # with eta, the compact set that holds them
-    eta: float = field(repr=False)
-    rss: Array = field(repr=False)  # this and the other arrays follow the order of `fits`
-    log_likelihood: Array = field(repr=False)
-    converged: Array = field(repr=False)
-    at_bound: Array = field(repr=False)
-    agreed: Array = field(repr=False)  # how many of the independent `searches` reached the fit
-    searches: Array = field(repr=False)
-    penalties: Array = field(init=False, repr=False)
+    fits: dict[int, Regressor]  # by k, canonical, in the data's units
+    bound: float  # with eta, the compact set that holds them
+    eta: float
+    rss: Array  # this and the other arrays follow the order of `fits`
+    log_likelihood: Array
+    converged: Array
+    at_bound: Array
+    agreed: Array  # how many of the independent `searches` reached the fit
+    searches: Array
+    penalties: Array = field(init=False)
     k_hat: int = field(init=False)
 
     def __post_init__(self) -> None:
@@ -78,15 +81,25 @@ class Selection:
         fitted = Range(min(self.fits), max(self.fits), whole=True)
         return self.fits[self.k_hat if k is None else fitted.check_int("k", k)].predict(x)
 
-    def with_coding(self, coding: Coding | None) -> "Selection":
+    def with_coding(self, coding: Coding | None) -> Selection:
         """The same fits, taking a table's columns by name as `coding` says."""
         if coding is None and self.model.coding is None:
             return self
         return replace(self, fits={k: replace(fit, coding=coding) for k, fit in self.fits.items()})
 
-    def rescored(self, penalty: PenaltyLike) -> "Selection":
+    def rescored(self, penalty: PenaltyLike) -> Selection:
         """The same fits under another penalty."""
         return replace(self, penalty=penalty)
+
+    def to_frame(self) -> pd.DataFrame:
+        """A copy of `table`."""
+        return self.table.copy()
+
+    def _headline(self) -> str:
+        return f"k̂ = {self.k_hat}, from {self.n:,} rows"
+
+    def _overview(self) -> pd.DataFrame:
+        return self.table.drop(columns=["agreed", "searches"])
 
 
 def select_hidden_units(
@@ -101,6 +114,7 @@ def select_hidden_units(
     activation: str = "tanh",
     bound: float | None = None,
     eta: float | None = None,
+    progress: bool = False,
 ) -> Selection:
     """Fit each k by maximum likelihood, and choose the one with the best penalised score.
 
@@ -108,12 +122,16 @@ def select_hidden_units(
     `sigma` is the noise's standard deviation in y's units, or None to estimate it.
     `bound` and `eta` define the compact set, on standardised x and y. With no `bound`, the set
     grows until it no longer decides the choice.
+
+    >>> x, y = core.draw_sample(core.TEACHERS["three-steps"], n=400)
+    >>> core.select_hidden_units(x, y, max_units=4).k_hat
+    3
     """
     steps = select_in_steps(
         x, y, min_units, max_units, sigma, seed,
         penalty=penalty, activation=activation, bound=bound, eta=eta,
     )  # fmt: skip
-    return finish(steps)
+    return finish(steps, progress)
 
 
 def select_in_steps(

@@ -1,5 +1,7 @@
 """Log-likelihoods, penalties and the score T_n(k) = max l_n − p_n(k)."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -46,6 +48,14 @@ PENALTIES = {
 PenaltyLike = str | Penalty | Callable[[int, int], float]
 
 
+def penalty_named(name: str, unless: str = "a Penalty") -> Penalty:
+    """One of PENALTIES, in capitals or not, and with a hyphen for its dash."""
+    typed = str(name).casefold().replace("-", "–")
+    name = next((known for known in PENALTIES if known.casefold() == typed), name)
+    check_choice(f"penalty (unless {unless})", name, PENALTIES)
+    return PENALTIES[name]
+
+
 def penalty_values(
     penalty: PenaltyLike, n: int, units: Sequence[int], d: int, sigma_known: bool
 ) -> Array:
@@ -57,8 +67,7 @@ def penalty_values(
                 raise InputError(f"penalty({n}, {k}) must be a finite number, not {value!r}.")
         return np.array(values, dtype=float)
     if not isinstance(penalty, Penalty):
-        check_choice("penalty (unless a Penalty or a function of n and k)", penalty, PENALTIES)
-        penalty = PENALTIES[penalty]
+        penalty = penalty_named(penalty, "a Penalty or a function of n and k")
     count = np.array([parameter_count(k, d) for k in units])
     if sigma_known:
         return np.asarray(penalty.per_parameter(n) * count)

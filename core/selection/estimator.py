@@ -36,6 +36,11 @@ class Fits(NamedTuple):
     columns: Columns
 
 
+def rows_needed(k: int, d: int, sigma: float | None) -> int:
+    """Two more than the parameters, σ included."""
+    return parameter_count(k, d) + (sigma is None) + 2
+
+
 @dataclass(frozen=True)
 class Estimator:
     """All that the fitting knows besides the data. `sigma` is None when it is estimated."""
@@ -65,8 +70,7 @@ class Estimator:
         return self.spaces[0].d
 
     def _rows_needed(self, k: int) -> int:
-        """Two more than the parameters, σ included."""
-        return parameter_count(k, self.d) + (self.sigma is None) + 2
+        return rows_needed(k, self.d, self.sigma)
 
     def check_rows(self, n: int) -> None:
         k = max(self.min_units, min(1, self.max_units))

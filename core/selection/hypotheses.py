@@ -3,6 +3,8 @@
 H-1, H-2 and H-4 are read off the parameters. H-3 is a numerical check, not a proof.
 """
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,10 +14,9 @@ import numpy as np
 
 from ..activations import ACTIVATIONS
 from ..arrays import Array
-from ..limits import check_choice
 from ..threads import serial_blas
 from . import limits
-from .criteria import PENALTIES, Penalty
+from .criteria import Penalty, penalty_named
 from .model import Regressor
 from .teachers import TEACHERS, draw_sample, input_values
 
@@ -177,8 +178,7 @@ def check_independent(teacher: Regressor, spectrum: Array | None) -> Check:
 def penalty_clauses(penalty: str | Penalty) -> dict[str, bool]:
     """Whether each clause of H-4 holds."""
     if not isinstance(penalty, Penalty):
-        check_choice("penalty (unless a Penalty)", penalty, PENALTIES)
-        penalty = PENALTIES[penalty]
+        penalty = penalty_named(penalty)
     grows = max(penalty.alpha, penalty.log_power, penalty.log_log_power) > 0
     return {
         "p_n(k) rises with k": penalty.c > 0,

@@ -6,6 +6,8 @@ When a network gives F⁰ + g, with e = y − F⁰(x),
     l_n(θ) − l_n(θ⁰) = (2 Σ e g − Σ g²) / (2σ²).
 """
 
+from __future__ import annotations
+
 import math
 
 import numpy as np

@@ -1,15 +1,19 @@
 """The regression model: a perceptron with one hidden layer and a linear output."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..activations import ACTIVATIONS
 from ..arrays import Array, finite_array
 from ..coding import Coding
 from ..limits import InputError, check_choice
+from ..results import Result
 from . import limits
 from .checks import input_matrix
 
@@ -19,8 +23,8 @@ def parameter_count(k: int, d: int) -> int:
     return k * (d + 2) + 1
 
 
-@dataclass(frozen=True, eq=False)
-class Regressor:
+@dataclass(frozen=True, eq=False, repr=False)
+class Regressor(Result):
     """F(x) = β + Σ_i a_i φ(b_i + w_i·x), with `w` of shape (k, d), or (k,) for one input.
 
     The constant has k = 0: `Regressor(beta, a=[], b=[], w=np.empty((0, d)))`. With a `coding`,
@@ -33,7 +37,7 @@ class Regressor:
     b: Array
     w: Array
     activation: str = "tanh"
-    coding: Coding | None = field(default=None, repr=False)
+    coding: Coding | None = field(default=None)
 
     if TYPE_CHECKING:  # lists are accepted, and stored as arrays
 
@@ -119,13 +123,23 @@ class Regressor:
         outputs = np.where(np.isnan(x).any(axis=1), np.nan, outputs)
         return self.coding.target.decode(outputs) if self.coding else outputs
 
-    def canonical(self) -> "Regressor":
+    def canonical(self) -> Regressor:
         """The same function, with each w_i's first non-zero entry positive and the units sorted.
 
         They are sorted by −b_i/‖w_i‖: with one input, from left to right.
         """
         beta, a, b, w = canonical_form(self.beta, self.a, self.b, self.w, self.activation)
         return replace(self, beta=beta, a=a, b=b, w=w)
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row per unit: `a`, `b`, and a weight `w_…` for each input."""
+        names = self.coding.input_names if self.coding else range(1, self.d + 1)
+        weights = {f"w_{name}": column for name, column in zip(names, self.w.T, strict=True)}
+        units = pd.RangeIndex(1, self.k + 1, name="unit")
+        return pd.DataFrame({"a": self.a, "b": self.b} | weights, units)
+
+    def _headline(self) -> str:
+        return f"k = {self.k}, d = {self.d}, {self.activation}, β = {self.beta:.5g}"
 
 
 def canonical_form(

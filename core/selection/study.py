@@ -1,8 +1,10 @@
 """How often each criterion finds k⁰, over many growing samples of one teacher."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Generator, Iterable, Mapping
 from concurrent.futures import Executor, ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -11,11 +13,13 @@ import pandas as pd
 
 from ..arrays import Array
 from ..limits import InputError
+from ..progress import progress_bar
+from ..results import Result
 from ..steps import finish
 from ..threads import usable_cores
 from . import limits
 from .checks import increasing_sizes
-from .criteria import PENALTIES, PenaltyLike, penalty_values
+from .criteria import PENALTIES, PenaltyLike, penalty_named, penalty_values
 from .estimator import Estimator
 from .model import Regressor, parameter_count
 from .space import Space
@@ -26,8 +30,8 @@ Z_95 = 1.959964
 BATCH_WORK = 14_000_000  # in the units of `_batch_size`: about a tenth of a second
 
 
-@dataclass(frozen=True, eq=False)
-class Study:
+@dataclass(frozen=True, eq=False, repr=False)
+class Study(Result):
     """Maximum log-likelihoods of many samples, and the k that each criterion takes from them.
 
     The arrays are (replicates, sizes, units). A k with too many parameters to estimate σ from
@@ -35,13 +39,13 @@ class Study:
     """
 
     teacher: Regressor
-    estimator: Estimator = field(repr=False)
+    estimator: Estimator
     sizes: tuple[int, ...]
-    criteria: Mapping[str, PenaltyLike] = field(repr=False)
-    replicates: Array = field(repr=False)  # their numbers, as `draw_sample` takes them
-    log_likelihood: Array = field(repr=False)
-    converged: Array = field(repr=False)
-    at_bound: Array = field(repr=False)
+    criteria: Mapping[str, PenaltyLike]
+    replicates: Array  # their numbers, as `draw_sample` takes them
+    log_likelihood: Array
+    converged: Array
+    at_bound: Array
 
     @property
     def units(self) -> range:
@@ -69,7 +73,7 @@ class Study:
 
     def described_table(self) -> pd.DataFrame:
         """`table`, with the true number of units and the c and α of each row's penalty."""
-        named = {n: PENALTIES[p] if isinstance(p, str) else p for n, p in self.criteria.items()}
+        named = {n: penalty_named(p) if isinstance(p, str) else p for n, p in self.criteria.items()}
         terms = {
             term: self.table.criterion.map({n: getattr(p, term, np.nan) for n, p in named.items()})
             for term in ("c", "alpha", "log_power", "log_log_power")
@@ -105,12 +109,12 @@ class Study:
             raise InputError(f"k and k + 1 must be from {fitted[0]} to {fitted[-1]}, not {k!r}.")
         return np.asarray(2 * np.diff(self.log_likelihood)[..., fitted.index(k)])
 
-    def rescored(self, criteria: Mapping[str, PenaltyLike]) -> "Study":
+    def rescored(self, criteria: Mapping[str, PenaltyLike]) -> Study:
         """The same fits under other penalties, given by name."""
         return replace(self, criteria=_checked(criteria, self.estimator, self.sizes[0]))
 
     @staticmethod
-    def combine(batches: Iterable["Study"]) -> "Study":
+    def combine(batches: Iterable[Study]) -> Study:
         """Join batches of one study."""
         parts = list(batches)
         if len({(part.teacher, part.estimator, part.sizes) for part in parts}) != 1:
@@ -120,6 +124,16 @@ class Study:
             for name in ("replicates", "log_likelihood", "converged", "at_bound")
         }
         return replace(parts[0], **arrays)
+
+    def to_frame(self) -> pd.DataFrame:
+        """A copy of `table`."""
+        return self.table.copy()
+
+    def _headline(self) -> str:
+        return f"the share of {len(self.replicates):,} samples in which k̂ = k⁰ = {self.teacher.k}"
+
+    def _overview(self) -> pd.DataFrame:
+        return self.shares().pivot(index="n", columns="criterion", values="at")[list(self.criteria)]
 
 
 def study_batches(
@@ -199,16 +213,27 @@ def consistency_study(
     replicates: int = 100,
     seed: int = 0,
     executor: Executor | None = None,
+    *,
+    progress: bool = False,
     **options: Any,
 ) -> Study:
     """Select k on many growing samples of `teacher`. `study_in_steps` lists the options.
 
     Without an `executor`, the work is shared among threads, one for each usable core.
+
+    >>> study = core.consistency_study(core.TEACHERS["one-step"], sizes=[800], replicates=3)
+    >>> study.k_hat("BIC").ravel().tolist()
+    [1, 1, 1]
     """
     with ThreadPoolExecutor(usable_cores()) as threads:
         executor = threads if executor is None else executor
         batches = study_batches(teacher, sigma, sizes, replicates, seed, executor, **options)
-        return Study.combine(batches)
+        parts = []
+        with progress_bar(progress, replicates, "replicates") as advance:
+            for batch in batches:
+                parts.append(batch)
+                advance(len(batch.replicates))
+        return Study.combine(parts)
 
 
 def _batch_size(estimator: Estimator, sizes: tuple[int, ...]) -> int:

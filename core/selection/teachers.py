@@ -1,5 +1,7 @@
 """True networks, and samples drawn from them."""
 
+from __future__ import annotations
+
 import numpy as np
 from scipy.special import ndtr
 
@@ -75,6 +77,10 @@ def draw_sample(
     Inputs are independent with unit variance: Gaussian, Student with `input_df` degrees of
     freedom, or one of `input_levels` equally likely values. `replicate` picks that sample of a
     study with the same seed.
+
+    >>> x, y = core.draw_sample(core.random_teacher(k=2, d=3), n=100)
+    >>> x.shape, y.shape
+    ((100, 3), (100,))
     """
     _check_type(teacher)
     n, sigma = limits.ROWS.check_int("n", n), limits.SIGMA.check("sigma", sigma)

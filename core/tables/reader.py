@@ -1,5 +1,7 @@
 """From a user's file to a typed table, with an account of everything that was left out."""
 
+from __future__ import annotations
+
 import warnings
 from dataclasses import dataclass
 from typing import Any, Unpack
@@ -7,6 +9,7 @@ from typing import Any, Unpack
 import pandas as pd
 
 from ..files import Source, read_bytes
+from ..results import Result
 from .cells import Grid
 from .columns import Columns
 from .delimited import read_delimited
@@ -22,8 +25,8 @@ class TableWarning(UserWarning):
     """`read_table` left something out, or chose one reading of a file."""
 
 
-@dataclass(frozen=True, eq=False)
-class Table:
+@dataclass(frozen=True, eq=False, repr=False)
+class Table(Result):
     """What was read. Rows are numbered as in a spreadsheet, and `frame` is indexed by them."""
 
     frame: pd.DataFrame  # its attrs["units"] has the unit removed from each column, if any
@@ -43,8 +46,15 @@ class Table:
         types = [column_type(column) for _, column in self.frame.items()]
         return pd.DataFrame({"type": types, "missing": self.frame.isna().sum()})
 
+    def to_frame(self) -> pd.DataFrame:
+        """A copy of `frame`."""
+        return self.frame.copy()
 
-def column_type(column: "pd.Series[Any]") -> str:
+    def _headline(self) -> str:
+        return f"{len(self.frame):,} rows read, and {len(self.left_out):,} left out"
+
+
+def column_type(column: pd.Series[Any]) -> str:
     other = "number" if pd.api.types.is_numeric_dtype(column) else "text"
     return {"M": "date", "m": "time"}.get(column.dtype.kind, other)
 
@@ -85,6 +95,9 @@ def read_table(source: Source, **options: Unpack[Options]) -> pd.DataFrame:
 
     A file that reads in several ways raises `AmbiguousTableError`, which names the options that
     settle it. Anything left out that could be data is reported by a `TableWarning`.
+
+    >>> core.read_table(b"dose;effect\\n1,5;2\\n2,5;4\\n")["dose"].tolist()
+    [1.5, 2.5]
     """
     table = inspect_table(source, **options)
     for note in table.notes:

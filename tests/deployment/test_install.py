@@ -1,36 +1,37 @@
 import os
 import subprocess
 import sys
+import tomllib
 import zipfile
 
 import psutil
-import pytest
+from packaging.requirements import Requirement
 
 from tests import harness
-
-
-@pytest.fixture(scope="module")
-def wheel(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("wheel")
-    subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder],
-        cwd=harness.ROOT,
-        check=True,
-    )
-    return next(folder.glob("*.whl"))
-
-
-@pytest.fixture(scope="module")
-def installed(wheel, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("installed")
-    options = ["--quiet", "--no-deps", "--no-index", "--target", folder]
-    subprocess.run([sys.executable, "-m", "pip", "install", *options, wheel], check=True)
-    return folder
 
 
 def test_the_wheel_holds_one_package(wheel):
     tops = {name.split("/")[0] for name in zipfile.ZipFile(wheel).namelist()}
     assert {top for top in tops if not top.endswith(".dist-info")} == {"neurarium"}
+
+
+def test_the_wheel_holds_every_file_that_the_pages_read(wheel):
+    wanted = {"py.typed", ".streamlit/config.toml"} | {
+        path.relative_to(harness.ROOT).as_posix()
+        for folder in ("core", "lessons", "pages", "ui")
+        for path in (harness.ROOT / folder).rglob("*.*")
+        if "__pycache__" not in path.parts
+    }
+    assert {f"neurarium/{name}" for name in wanted} <= set(zipfile.ZipFile(wheel).namelist())
+
+
+def test_each_pinned_package_has_a_range_that_admits_it():
+    project = tomllib.loads((harness.ROOT / "pyproject.toml").read_text())["project"]
+    ranges = {each.name: each.specifier for each in map(Requirement, project["dependencies"])}
+    lines = (harness.ROOT / "requirements.txt").read_text().splitlines()
+    pins = [Requirement(line) for line in lines if not line.startswith("#")]
+    assert {pin.name for pin in pins} == set(ranges)
+    assert all(str(pin.specifier).removeprefix("==") in ranges[pin.name] for pin in pins)
 
 
 def test_the_installed_core_needs_no_streamlit(installed, tmp_path):

@@ -72,7 +72,10 @@ def test_in_chaos_the_python_sample_and_the_download_give_the_numbers_on_screen(
     assert table["Regime"] == "Chaos"
     assert table["Lyapunov exponent"] == str(Measured(run.exponent, run.exponent_error))
     assert fixed(run.spectrum.radius, 3) in lab.view("spectrum").inner_text()
-    assert table["Stability lost at g"] == f"{significant(core.stability_loss(net, 1).gain)}, flip"
+    assert (
+        table["Stability lost at g"]
+        == f"{significant(core.stability_loss(net, seed=1).gain)}, flip"
+    )
     assert str(core.transition(net)) in lab.view("phase-reading").inner_text()
     curve = named(lab, "exponents")["this network"]
     assert curve["y"] == names["sweep"].exponents.tolist()

@@ -19,7 +19,7 @@ def portrait(net, seed=1, steps=10_000):
 
 
 def summary(net, seed=1, steps=10_000):
-    return network.summary(portrait(net, seed, steps), core.stability_loss(net, seed), seed)
+    return network.summary(portrait(net, seed, steps), core.stability_loss(net, seed=seed), seed)
 
 
 def cells(table):
@@ -51,7 +51,9 @@ def test_motion_below_the_loss_of_stability_is_said_to_coexist():
 
 def test_rest_beyond_the_loss_of_stability_is_explained():
     net = RandomNetwork(theta_bar=0.2, j_bar=1, n_neurons=12)
-    beyond = RandomNetwork(1.02 * core.stability_loss(net, 72).gain, 0.2, j_bar=1, n_neurons=12)
+    beyond = RandomNetwork(
+        1.02 * core.stability_loss(net, seed=72).gain, 0.2, j_bar=1, n_neurons=12
+    )
     assert "rests at a later fixed point" in summary(beyond, seed=72).note
 
 
@@ -109,8 +111,8 @@ def ends(low, high):
 def test_every_setting_gives_figures_with_finite_axes_and_no_nan_in_words(net, seed):
     now, gains = portrait(net, seed, 1000), [net.g / 2 + 0.01, min(net.g + 0.02, 1000)]
     sweep = core.sweep_gains(net, gains, 200, seed)
-    settling = core.settling(net, 12, 20, seed)
-    gap = {"N": 5, "networks": 20} | core.mean_field_gap(net, 3, 20, seed)
+    settling = core.settling(net, 12, 20, seed=seed)
+    gap = {"N": 5, "networks": 20} | core.mean_field_gap(net, 3, 20, seed=seed)
     for view in (
         summary(net, seed, 1000),
         *(draw(now, now) for draw in (network.spectrum, network.return_map, network.traces)),

@@ -132,13 +132,19 @@ def test_the_distance_follows_the_recursion_for_the_overlap(g):
         x = net.transfer(rng.multivariate_normal([0.3 * m - 0.1] * 2, covariance, 400_000))
         m, q, c = x.mean(), np.mean(x**2), np.mean(x[:, 0] * x[:, 1])
         expected.append(math.sqrt(2 * (q - c)))
-    np.testing.assert_allclose(core.mean_field_separation(net, 12, 0.01)[1:], expected, rtol=0.02)
+    np.testing.assert_allclose(
+        core.mean_field_separation(net, 12, nudge=0.01)[1:], expected, rtol=0.02
+    )
 
 
 def test_large_networks_separate_as_the_mean_field_says():
     net = RandomNetwork(g=8, n_neurons=1000)
-    logs = np.log([core.separation(net, 40, 1e-3, seed) for seed in range(6)]).mean(axis=0)
-    np.testing.assert_allclose(logs, np.log(core.mean_field_separation(net, 40, 1e-3)), atol=0.3)
+    logs = np.log([core.separation(net, 40, nudge=1e-3, seed=seed) for seed in range(6)]).mean(
+        axis=0
+    )
+    np.testing.assert_allclose(
+        logs, np.log(core.mean_field_separation(net, 40, nudge=1e-3)), atol=0.3
+    )
 
 
 def test_the_ensemble_settles_while_its_members_still_move():

@@ -106,7 +106,7 @@ def test_an_example_shows_what_its_label_says_whatever_the_rounding(label, regim
 
 @pytest.mark.parametrize("seed", [1, 2])
 def test_the_slow_approach_near_a_bifurcation_is_undecided(seed):
-    gain = core.stability_loss(RandomNetwork(), seed).gain
+    gain = core.stability_loss(RandomNetwork(), seed=seed).gain
     for steps in (1000, 4000, 16_000):
         run = core.run_network(RandomNetwork(g=gain - 0.002), steps, seed)
         assert run.regime.name == "undecided"
@@ -150,7 +150,7 @@ def test_chaos_that_ends_during_the_measurement_is_not_called_chaos():
     ],
 )
 def test_runs_on_either_side_confirm_the_loss_of_stability(net, seed, bifurcation):
-    loss = core.stability_loss(net, seed)
+    loss = core.stability_loss(net, seed=seed)
     below, above = (
         core.run_network(replace(net, g=share * loss.gain), 10_000, seed) for share in (0.98, 1.02)
     )

@@ -34,7 +34,9 @@ def theory(values):
 def first_step(values):
     mlp = core.MLP([np.array(layer) for layer in values["weights"]], values["activation"])
     example = values["x"][0], values["target"][0]
-    return core.backprop_step(mlp, *example, values["rate"], values["train_thresholds"])
+    return core.backprop_step(
+        mlp, *example, values["rate"], train_thresholds=values["train_thresholds"]
+    )
 
 
 def error_after(values):

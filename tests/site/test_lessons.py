@@ -39,7 +39,10 @@ def two_states(v):
 
 def one_network(v):
     assert core.lyapunov_exponent(network_of(v), seed=v["seed"]) > 0.1
-    return [core.critical_gain(network_of(v)), core.stability_loss(network_of(v), v["seed"]).gain]
+    return [
+        core.critical_gain(network_of(v)),
+        core.stability_loss(network_of(v), seed=v["seed"]).gain,
+    ]
 
 
 def linear_cell(v):

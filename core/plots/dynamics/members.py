@@ -48,7 +48,7 @@ def movement(found: Settling) -> Chart:
         for index, each in enumerate(moves.T[:_MEMBERS_SHOWN])
     ]
     data.append(line(t[1:], np.median(moves, axis=1), TEXT, "median of all"))
-    early, late = (np.mean(moves[index] > _MOVING) for index in (8, -1))
+    early, late = (np.mean(moves[index] > _MOVING) for index in (min(8, len(moves) - 1), -1))
     note = (
         f"After 10 steps, {early:.0%} of the networks still change by more than {_MOVING} a step; "
         f"after {t[-1]}, {late:.0%}."

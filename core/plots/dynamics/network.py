@@ -1,7 +1,7 @@
 """The pictures and the table of one network."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -81,28 +81,33 @@ def _other_attractor(now: Portrait, loss: StabilityLoss | None) -> str:
 
 def spectrum(now: Portrait, before: Portrait, height: int = 290) -> Chart:
     """`before` is the portrait at the start of a drag, whose axes are kept if they can be."""
-    found, radius = now.spectrum, now.theory.radius
-    data = [line(_CIRCLE.real, _CIRCLE.imag, TEXT, "|λ| = 1", width=1)]
-    if radius is not None:
-        disc = radius * _CIRCLE
-        data.append(line(disc.real, disc.imag, THEORY, f"mean field, ρ = {fixed(radius, 2)}"))
-    eigenvalues = found.eigenvalues.astype(np.complex64)
-    data.append(points(eigenvalues.real, eigenvalues.imag, SIMULATION, size=4))
-    largest = max(found.radius, radius or 0, before.spectrum.radius)
-    end = math.sqrt(reach(largest**2, usual=1.8**2))
-    layout = {
-        "xaxis": axis("real part of λ", (-end, end)),
-        "yaxis": axis("imaginary part", (-end, end), scaleanchor="x"),
-    }
+    found = now.spectrum
     if not found.at_fixed_point:
         meaning = "no fixed point was found, and one step does not decide stability"
     elif found.radius >= 1:
         meaning = "this one is unstable"
     else:
         meaning = "it rests here" if now.regime.period == 1 else "stable, but not reached"
+    chart = eigenvalues(found, now.theory.radius, before.spectrum.radius)
+    return replace(chart, height=height, note=f"Largest |λ| = {fixed(found.radius, 3)}: {meaning}.")
+
+
+def eigenvalues(found: Spectrum, radius: float | None, reaching: float) -> Chart:
+    """`radius` is the mean field's. The axes reach at least as far as `reaching`."""
+    data = [line(_CIRCLE.real, _CIRCLE.imag, TEXT, "|λ| = 1", width=1)]
+    if radius is not None:
+        disc = radius * _CIRCLE
+        data.append(line(disc.real, disc.imag, THEORY, f"mean field, ρ = {fixed(radius, 2)}"))
+    values = found.eigenvalues.astype(np.complex64)
+    data.append(points(values.real, values.imag, SIMULATION, size=4))
+    largest = max(found.radius, radius or 0, reaching)
+    end = math.sqrt(reach(largest**2, usual=1.8**2))
+    layout = {
+        "xaxis": axis("real part of λ", (-end, end)),
+        "yaxis": axis("imaginary part", (-end, end), scaleanchor="x"),
+    }
     title = f"Jacobian at {'a fixed point' if found.at_fixed_point else 'the last step'}"
-    note = f"Largest |λ| = {fixed(found.radius, 3)}: {meaning}."
-    return Chart("spectrum", title, data, layout, height, span=4, paired=True, note=note)
+    return Chart("spectrum", title, data, layout, span=4, paired=True)
 
 
 def return_map(now: Portrait, before: Portrait, height: int = 290) -> Chart:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...selection import PENALTIES, Penalty, Study, check_penalty
+from ...selection.criteria import PenaltyLike
 from ..exports import Cell
 from ..numbers import Rounded
 from ..views import SERIES, Chart, Spec, Table, axis, line
@@ -20,7 +21,7 @@ _OUTCOMES = {
 }
 
 
-def shares_charts(study: Study, criteria: Mapping[str, Penalty]) -> list[Chart]:
+def shares_charts(study: Study, criteria: Mapping[str, PenaltyLike]) -> list[Chart]:
     shares = study.rescored(criteria).shares()
     columns = {name: shares[name].to_numpy().reshape(len(criteria), -1) for name in shares.columns}
     return [
@@ -29,7 +30,7 @@ def shares_charts(study: Study, criteria: Mapping[str, Penalty]) -> list[Chart]:
     ]
 
 
-def _shares_chart(name: str, penalty: Penalty, shares: Mapping[str, Array]) -> Chart:
+def _shares_chart(name: str, penalty: PenaltyLike, shares: Mapping[str, Array]) -> Chart:
     n = shares["n"]
     bands: list[Spec] = []
     lines: list[Spec] = []
@@ -44,11 +45,13 @@ def _shares_chart(name: str, penalty: Penalty, shares: Mapping[str, Array]) -> C
             | {"mode": "lines+markers", "marker": {"size": 4}}
         )
     axes = {"xaxis": size_axis(n.tolist()), "yaxis": axis("share of samples", (-0.03, 1.03))}
-    family = f"{penalty.c:g} · D · nᵅ, α = {penalty.alpha:g}"
-    label = family if name == FAMILY else CRITERIA.get(name, name)
+    label = CRITERIA.get(name, name)
+    if name == FAMILY and isinstance(penalty, Penalty):
+        label = f"{penalty.c:g} · D · nᵅ, α = {penalty.alpha:g}"
     count = shares["replicates"][-1]
     right = f"{shares['at'][-1] * count:,.0f} of {count:,}"
-    note = f"H-4 {check_penalty(penalty).verdict}. At n = {n[-1]:,}, k̂ = k⁰ in {right}."
+    verdict = "undecided" if callable(penalty) else check_penalty(penalty).verdict
+    note = f"H-4 {verdict}. At n = {n[-1]:,}, k̂ = k⁰ in {right}."
     return Chart(f"shares-{name}", label, bands + lines, axes, 205, span=4, note=note)
 
 

@@ -18,7 +18,9 @@ _MOST_DECADES = 20
 
 def error_chart(run: Sequence[Snapshot], last_epoch: int, height: int) -> Chart:
     curves = {name: [each.errors[n] for each in run] for n, name in enumerate(_sets(run[0]))}
-    return _chart("learning", "", "Mean E", run, curves, SERIES[::3], last_epoch, height)
+    return log_chart(
+        "learning", "", "Mean E", _epochs(run), curves, SERIES[::3], last_epoch, height
+    )
 
 
 def gradient_chart(run: Sequence[Snapshot], last_epoch: int, height: int) -> Chart:
@@ -26,7 +28,7 @@ def gradient_chart(run: Sequence[Snapshot], last_epoch: int, height: int) -> Cha
     names = [*(f"Layer {number}" for number in range(1, len(sizes))), "Output"]
     curves = dict(zip(names, sizes.tolist(), strict=True))
     title = "Gradient size per layer"
-    chart = _chart("gradients", title, "RMS", run, curves, SERIES, last_epoch, height)
+    chart = log_chart("gradients", title, "RMS", _epochs(run), curves, SERIES, last_epoch, height)
     gap = "Where a curve is missing its gradient is 0, and that layer has stopped learning."
     return replace(chart, note=gap * bool((sizes == 0).any()))
 
@@ -85,17 +87,20 @@ def _by_set(name: str, shown: list[str]) -> str:
     return f"{name}: " + ", ".join(f"{s.lower()} {t}" for s, t in zip(_SETS, shown, strict=False))
 
 
-def _chart(
+def _epochs(run: Sequence[Snapshot]) -> Array:
+    return np.array([each.epoch for each in run], dtype=np.float32)
+
+
+def log_chart(
     key: str,
     title: str,
     quantity: str,
-    run: Sequence[Snapshot],
+    epochs: Array,
     curves: dict[str, list[float]],
     colours: Sequence[str],
     last_epoch: int,
     height: int,
 ) -> Chart:
-    epochs = np.array([each.epoch for each in run], dtype=np.float32)
     values = np.array(list(curves.values()))
     values[~(np.isfinite(values) & (values > 0))] = np.nan  # no logarithmic axis can show them
     low, high = _decades(values[~np.isnan(values)])

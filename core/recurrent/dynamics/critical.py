@@ -1,5 +1,7 @@
 """The gain at which large networks leave their fixed point, according to the mean field."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 from typing import Literal
@@ -8,6 +10,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...limits import InputError
+from ...results import Result
 from ..limits import NETWORK
 from ..network import RandomNetwork
 from .stationary import Phase, is_steady, phases
@@ -21,8 +24,8 @@ _AROUND = np.array([0.999, 1.001])  # far enough from a fold for the iteration t
 _JUMP = 0.05  # in ρ, between those two shares of the gain
 
 
-@dataclass(frozen=True)
-class Transition:
+@dataclass(frozen=True, repr=False)
+class Transition(Result):
     """What first happens as g rises, and at which gain.
 
     `coexists` says that the mean field has a second stable state there.
@@ -46,6 +49,9 @@ class Transition:
         if self.coexists:
             text += " This holds for the uniform start; another start can lead to another state."
         return text
+
+    def _headline(self) -> str:
+        return str(self)
 
 
 def radius_decides(net: RandomNetwork, phase: Array) -> Array:
@@ -88,6 +94,9 @@ def critical_gain(net: RandomNetwork) -> float:
 
     Where `j_bar` makes the mean bistable or alternating first, the formula does not apply and this
     raises an error; `transition` describes those cases.
+
+    >>> round(core.critical_gain(core.RandomNetwork()), 3)
+    5.136
     """
     found = transition(net)
     if found.kind in ("bistable", "alternating"):

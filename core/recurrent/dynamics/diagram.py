@@ -5,24 +5,28 @@ only on the mean a and the spread b of g·u, so they are tabulated once and inte
 coordinates that keep them smooth from a linear neuron (b = 0) to a binary one (b = ∞).
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from ...arrays import Array
+from ...results import Result
 from ..network import RandomNetwork
 from .critical import radius_decides
 from .grids import grid
-from .stationary import Method, exact_averages, phases
+from .stationary import Method, Phase, exact_averages, phases
 
 _REACH = 8.0  # in a / √(1 + b²); beyond it the neurons are saturated
 _ROWS, _COLUMNS = 201, 25
 
 
-@dataclass(frozen=True, eq=False)
-class PhaseDiagram:
+@dataclass(frozen=True, eq=False, repr=False)
+class PhaseDiagram(Result):
     """`phase` and `radius`, which is ρ from the uniform start, have a row per θ̄ and a column per g.
 
     `critical_line` holds the segments of the curve ρ = 1, each as two points (g, θ̄).
@@ -34,9 +38,23 @@ class PhaseDiagram:
     radius: Array
     critical_line: Array
 
+    def to_frame(self) -> pd.DataFrame:
+        """A row per point: `g`, `theta_bar`, `phase` and `radius`."""
+        g, theta_bar = (each.ravel() for each in np.meshgrid(self.gains, self.thresholds))
+        phase = np.array([each.name.lower() for each in Phase])[self.phase.ravel()]
+        columns = {"g": g, "theta_bar": theta_bar, "phase": phase, "radius": self.radius.ravel()}
+        return pd.DataFrame(columns)
+
+    def _headline(self) -> str:
+        return f"{len(self.gains):,} gains by {len(self.thresholds):,} mean thresholds"
+
 
 def phase_diagram(net: RandomNetwork, gains: ArrayLike, thresholds: ArrayLike) -> PhaseDiagram:
-    """The `Phase` at each gain and mean threshold, with the other parameters of `net`."""
+    """The `Phase` at each gain and mean threshold, with the other parameters of `net`.
+
+    >>> core.phase_diagram(core.RandomNetwork(), [2, 8], [0]).to_frame()["phase"].tolist()
+    ['ordered', 'chaotic']
+    """
     gains, thresholds = grid("gains", gains, "g"), grid("thresholds", thresholds, "theta_bar")
     phase, radius = phases(net, gains, thresholds[:, None], Method(_interpolated, 1e-5))
     excess = np.where(radius_decides(net, phase), radius - 1, np.nan)

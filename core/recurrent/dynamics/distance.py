@@ -5,6 +5,8 @@ shared and each η is independent, of variance σ_J² d / 2. The next d is 2 E V
 This equals 2 (q − c) for the overlap c, but loses no digits when d is tiny.
 """
 
+from __future__ import annotations
+
 import math
 
 import numpy as np
@@ -26,8 +28,13 @@ _SMOOTH = 1.0  # and below this, a few Gauss–Hermite nodes resolve it
 _NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(40)
 
 
-def separation(net: Network, steps: int = 100, nudge: float = 1e-6, seed: int = 0) -> Array:
-    """The root mean squared distance at t = 0, …, steps, each neuron being moved by ± `nudge`."""
+def separation(net: Network, steps: int = 100, *, nudge: float = 1e-6, seed: int = 0) -> Array:
+    """The root mean squared distance at t = 0, …, steps, each neuron being moved by ± `nudge`.
+
+    >>> distances = core.separation(core.RandomNetwork(g=2), steps=10)
+    >>> print(distances[-1] < distances[0])
+    True
+    """
     steps, nudge = T_M.check_int("steps", steps), limits.NUDGE.check("nudge", nudge)
     drawn = draw_network(net, seed)
     signs = np.random.default_rng(seed).choice([-1, 1], len(drawn.start))
@@ -40,7 +47,7 @@ def separation(net: Network, steps: int = 100, nudge: float = 1e-6, seed: int = 
     return np.array(distances)
 
 
-def mean_field_separation(net: RandomNetwork, steps: int = 100, nudge: float = 1e-6) -> Array:
+def mean_field_separation(net: RandomNetwork, steps: int = 100, *, nudge: float = 1e-6) -> Array:
     """What the theory predicts for `separation`."""
     steps, distances = T_M.check_int("steps", steps), [limits.NUDGE.check("nudge", nudge)]
     law = mean_field(net, t_m=1)

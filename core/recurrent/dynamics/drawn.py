@@ -1,13 +1,17 @@
 """One network with its weights written out, and the derivative of its update rule."""
 
+from __future__ import annotations
+
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from ...arrays import Array, finite_array
 from ...limits import SEED, InputError
+from ...results import Result
 from ..draws import draw_block
 from ..network import RandomNetwork
 from . import limits
@@ -30,14 +34,16 @@ def slope(u: Array, g: float) -> Array:
     return np.asarray(g * np.exp(log_slope(g * u)))
 
 
-@dataclass(frozen=True, eq=False)
-class DrawnNetwork:
+@dataclass(frozen=True, eq=False, repr=False)
+class DrawnNetwork(Result):
     """`net` gives the gain. Its other parameters only say what the weights were drawn from."""
 
     net: RandomNetwork
     weights: Array  # J, a row per receiving neuron
     thresholds: Array
     start: Array
+    # The law whose mean field describes it. One's own matrix, or an altered copy, has none.
+    drawn_from: RandomNetwork | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
         weights = _numbers("weights", self.weights)
@@ -62,7 +68,7 @@ class DrawnNetwork:
         g: float = 4,
         thresholds: ArrayLike = 0,
         start: ArrayLike | None = None,
-    ) -> "DrawnNetwork":
+    ) -> DrawnNetwork:
         """A network of one's own, from a dense or sparse matrix with a row per receiving neuron.
 
         Without `start`, the activations start from uniform draws, the same each time.
@@ -88,6 +94,17 @@ class DrawnNetwork:
         """The derivative of `step` at x: diag(f_g′(u)) J."""
         return slope(self.potentials(x), self.net.g if g is None else g)[:, None] * self.weights
 
+    def to_frame(self) -> pd.DataFrame:
+        """A row per neuron: its `threshold`, its `start`, and the weights `from_0`, `from_1`, …"""
+        table = pd.DataFrame({"threshold": self.thresholds, "start": self.start})
+        return table.join(pd.DataFrame(self.weights).add_prefix("from_")).rename_axis("neuron")
+
+    def _headline(self) -> str:
+        return f"{len(self.start):,} neurons, at g = {self.net.g:g}"
+
+    def _overview(self) -> pd.DataFrame:
+        return self.to_frame().iloc[:, :6]
+
 
 Network = RandomNetwork | DrawnNetwork
 
@@ -112,7 +129,9 @@ def draw_network(net: Network, seed: int = 0) -> DrawnNetwork:
     )
     # The rule is linear, so the potentials of the unit vectors are the columns of J.
     columns = net.potentials(np.eye(size, dtype=bool), z, np.zeros(size))
-    return DrawnNetwork(net, columns.T, net.thresholds(xi), start)
+    drawn = DrawnNetwork(net, columns.T, net.thresholds(xi), start)
+    object.__setattr__(drawn, "drawn_from", net)
+    return drawn
 
 
 def _numbers(name: str, values: ArrayLike) -> Array:

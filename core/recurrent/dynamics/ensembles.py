@@ -1,5 +1,7 @@
 """An ensemble beside its members, and beside its mean field as N grows."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -7,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import Array
+from ...results import Result
 from .. import moments
 from ..ensemble import Sample, simulate, simulate_times
 from ..limits import T_M
@@ -14,8 +17,8 @@ from ..network import RandomNetwork
 from ..theory import MeanField, mean_field
 
 
-@dataclass(frozen=True, eq=False)
-class Settling:
+@dataclass(frozen=True, eq=False, repr=False)
+class Settling(Result):
     """`moments` has a row per t from 1, with the columns of `mean_field_gap`.
 
     `movement` has a row per t from 2 and a column per network: the root mean squared change of its
@@ -25,8 +28,21 @@ class Settling:
     moments: pd.DataFrame
     movement: Array
 
+    def to_frame(self) -> pd.DataFrame:
+        """A row per t: the columns of `moments`, and the median `movement`."""
+        medians = np.append(np.nan, np.median(self.movement, axis=-1))[: len(self.moments)]
+        return self.moments.assign(movement=medians).reset_index()
 
-def settling(net: RandomNetwork, steps: int = 60, networks: int = 300, seed: int = 0) -> Settling:
+    def _headline(self) -> str:
+        return f"an ensemble over {len(self.moments):,} steps"
+
+    def _overview(self) -> pd.DataFrame:
+        return self.to_frame().set_index("t")[["M1", "M1_theory", "M2", "M2_theory", "movement"]]
+
+
+def settling(
+    net: RandomNetwork, steps: int = 60, networks: int = 300, *, seed: int = 0
+) -> Settling:
     """Follow the same networks for `steps` steps: their pooled moments, and their own motion."""
     times = range(1, T_M.check_int("steps", steps) + 1)
     samples = simulate_times(net, times, networks, pooled=True, seed=seed)
@@ -40,7 +56,7 @@ def settling(net: RandomNetwork, steps: int = 60, networks: int = 300, seed: int
 
 
 def mean_field_gap(
-    net: RandomNetwork, t_m: int = 20, networks: int = 1000, seed: int = 0
+    net: RandomNetwork, t_m: int = 20, networks: int = 1000, *, seed: int = 0
 ) -> dict[str, float]:
     """`M1`, `M2` and `u_spread`, the standard deviation of u. Each also comes with the endings
     `_error`, `_theory` and `_gap`, which is simulation minus mean field."""

@@ -4,6 +4,8 @@ N differences are carried along the orbit, and made orthonormal again after each
 factorisation. The average of ln |R_kk| is the k-th exponent.
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +13,8 @@ import pandas as pd
 
 from ...arrays import Array
 from ...limits import Range
+from ...progress import progress_bar
+from ...results import Result
 from ...threads import serial_blas
 from . import limits
 from .drawn import Network, log_slope
@@ -20,8 +24,8 @@ from .runs import run_network
 _SMALLEST_LOG = -600  # of a slope over the largest: the product must stay within a double's range
 
 
-@dataclass(frozen=True, eq=False)
-class LyapunovSpectrum:
+@dataclass(frozen=True, eq=False, repr=False)
+class LyapunovSpectrum(Result):
     """The exponents per step, largest first, and their standard errors."""
 
     exponents: Array
@@ -31,13 +35,33 @@ class LyapunovSpectrum:
         ranks = np.arange(1, len(self.exponents) + 1)
         return pd.DataFrame({"rank": ranks, "exponent": self.exponents, "error": self.errors})
 
+    def to_frame(self) -> pd.DataFrame:
+        """The same as `table()`."""
+        return self.table()
+
+    def _headline(self) -> str:
+        return (
+            f"{len(self.exponents):,} exponents, of which {(self.exponents > 0).sum()} are positive"
+        )
+
+    def _overview(self) -> pd.DataFrame:
+        return self.table().set_index("rank")
+
 
 def lyapunov_spectrum(
-    net: Network, *, steps: int = 2000, seed: int = 0, last: int | None = None
+    net: Network,
+    *,
+    steps: int = 2000,
+    seed: int = 0,
+    last: int | None = None,
+    progress: bool = False,
 ) -> LyapunovSpectrum:
     """The N exponents along the orbit of `run_network`, over its second half.
 
     A step costs N³. Given `last`, only that many steps at the end of the run are measured.
+
+    >>> core.lyapunov_spectrum(core.RandomNetwork(n_neurons=10), steps=400).exponents.shape
+    (10,)
     """
     run = run_network(net, steps, seed)
     drawn, size, half = run.drawn, run.drawn.net.n_neurons, (len(run.x) - 1) // 2
@@ -45,7 +69,8 @@ def lyapunov_spectrum(
     last = measurable.check_int("last", half if last is None else last)
     # The differences get as many steps to settle as are measured.
     states = run.x[-2 * last - 1 : -1]
-    with serial_blas(), np.errstate(divide="ignore"):
+    bar = progress_bar(progress, len(states), "steps")
+    with serial_blas(), np.errstate(divide="ignore"), bar as advance:
         rank = np.linalg.matrix_rank(drawn.weights)  # any other direction is erased in one step
         log_growth = np.full((size, len(states)), -np.inf)
         frame = np.linalg.qr(np.random.default_rng(0).standard_normal((size, size)))[0][:, :rank]
@@ -56,6 +81,7 @@ def lyapunov_spectrum(
             stretched = np.exp(scales)[:, None] * (drawn.weights[order] @ frame)
             frame[order], r = np.linalg.qr(stretched)
             log_growth[:rank, t] = np.log(np.abs(r.diagonal())) + (logs[order] - scales)[:rank]
+            advance(1)
         exponents, errors = exponent_of(log_growth + np.log(drawn.net.g))
     order = np.argsort(-exponents)
     return LyapunovSpectrum(exponents[order], errors[order])

@@ -1,12 +1,16 @@
 """The spectrum of one network's fixed point, and the gain at which stability is lost."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 
 from ...arrays import Array
+from ...results import Result
 from ...threads import serial_blas
 from ..limits import NETWORK
 from .drawn import DrawnNetwork, Network, draw_network, slope
@@ -19,8 +23,8 @@ _REAL = 1e-6  # rounding can split a double eigenvalue into a complex pair
 _LARGEST_MOVE = 0.05  # of any activation between two gains; more could be another fixed point
 
 
-@dataclass(frozen=True, eq=False)
-class Spectrum:
+@dataclass(frozen=True, eq=False, repr=False)
+class Spectrum(Result):
     """The eigenvalues of the Jacobian at the state `x`.
 
     They decide stability only at a fixed point. Elsewhere they describe a single step.
@@ -34,14 +38,26 @@ class Spectrum:
     def radius(self) -> float:
         return float(np.abs(self.eigenvalues).max())
 
+    def to_frame(self) -> pd.DataFrame:
+        """A row per eigenvalue, largest first: `real`, `imaginary` and `modulus`."""
+        values = self.eigenvalues[np.argsort(-np.abs(self.eigenvalues), kind="stable")]
+        return pd.DataFrame({"real": values.real, "imaginary": values.imag, "modulus": abs(values)})
 
-@dataclass(frozen=True)
-class StabilityLoss:
+    def _headline(self) -> str:
+        place = "a fixed point" if self.at_fixed_point else "the last step"
+        return f"{len(self.eigenvalues):,} eigenvalues at {place}, of radius {self.radius:.5g}"
+
+
+@dataclass(frozen=True, repr=False)
+class StabilityLoss(Result):
     """The eigenvalue that reaches the unit circle is +1 at a fold and −1 at a flip."""
 
     gain: float
     bifurcation: Literal["fold", "flip", "Neimark–Sacker"]
     eigenvalue: complex
+
+    def _headline(self) -> str:
+        return f"a {self.bifurcation} bifurcation at g = {self.gain:.5g}"
 
 
 def spectrum_near(drawn: DrawnNetwork, states: Array) -> Spectrum:
@@ -55,10 +71,13 @@ def spectrum_near(drawn: DrawnNetwork, states: Array) -> Spectrum:
         return Spectrum(np.linalg.eigvals(drawn.jacobian(x)), x, fixed is not None)
 
 
-def stability_loss(net: Network, seed: int = 0) -> StabilityLoss | None:
+def stability_loss(net: Network, *, seed: int = 0) -> StabilityLoss | None:
     """Follow the fixed point from g = 0, where it is x = ½, until it is unstable or vanishes.
 
     None means that it is still stable at the largest gain allowed. The network's g plays no part.
+
+    >>> core.stability_loss(core.RandomNetwork(), seed=1).bifurcation
+    'flip'
     """
     drawn, top = draw_network(net, seed), NETWORK["g"].high
     x, g = np.full(drawn.net.n_neurons, 0.5), 0.0

@@ -10,16 +10,20 @@ is the logarithm of the largest of the three. That map need not have one steady 
 iterated from three starts: the uniform one, all neurons off, and all neurons on.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import logsumexp
 
 from ...arrays import Array
+from ...results import Result
 from ..network import RandomNetwork
 from ..quadrature import gaussian_rule
 from ..theory import UNIFORM_MOMENTS, MeanField, potential_law
@@ -39,8 +43,8 @@ class Phase(IntEnum):
     ALTERNATING = 3
 
 
-@dataclass(frozen=True)
-class LongRun:
+@dataclass(frozen=True, repr=False)
+class LongRun(Result):
     """`radius` is ρ, and `exponent` the largest Lyapunov exponent of an infinite network.
 
     That is ln ρ, unless an eigenvalue lies outside the disc. Where the mean field has no single
@@ -50,6 +54,13 @@ class LongRun:
     phase: Phase
     radius: float | None
     exponent: float | None = None
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row: `phase`, `radius` and `exponent`."""
+        return super().to_frame().assign(phase=self.phase.name.lower())
+
+    def _headline(self) -> str:
+        return "the mean field as t → ∞"
 
 
 def long_run(net: RandomNetwork) -> LongRun:

@@ -60,7 +60,14 @@ class Walk:
         while len(steps) < self.steps and not has_diverged:
             x, target = (rows[len(steps) % len(rows)] for rows in self.examples)
             steps.append(
-                core.backprop_step(mlp, x, target, self.rate, self.train_thresholds, loss=self.loss)
+                core.backprop_step(
+                    mlp,
+                    x,
+                    target,
+                    self.rate,
+                    train_thresholds=self.train_thresholds,
+                    loss=self.loss,
+                )
             )
             mlp = steps[-1].updated
             errors.append(mlp.error(*self.examples, self.loss))

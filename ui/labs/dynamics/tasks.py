@@ -62,7 +62,9 @@ class Loss:
     seed: int
 
     def run(self) -> Iterator[list[core.StabilityLoss | None]]:
-        yield [core.stability_loss(self.net, self.seed)]  # in a list, since None would be no item
+        yield [
+            core.stability_loss(self.net, seed=self.seed)
+        ]  # in a list, since None would be no item
 
 
 @dataclass(frozen=True)
@@ -170,7 +172,7 @@ class Members:
 
     def run(self) -> Iterator[core.Settling]:
         with draws.single_use():
-            found = core.settling(self.net, SETTLING_STEPS, self.networks, self.seed)
+            found = core.settling(self.net, SETTLING_STEPS, self.networks, seed=self.seed)
         yield found
 
 
@@ -195,5 +197,5 @@ class Gaps:
         for size, networks in self.networks.items():
             net = replace(self.net, n_neurons=size)
             with draws.single_use():
-                gap = core.mean_field_gap(net, self.t_m, networks, self.seed)
+                gap = core.mean_field_gap(net, self.t_m, networks, seed=self.seed)
             yield {"N": size, "networks": networks} | gap

@@ -171,7 +171,7 @@ def take_away() -> None:
 
 
 def _rows(experiment: Experiment) -> pd.DataFrame:
-    return plots.sample_rows(experiment.sample())
+    return experiment.sample().to_frame()
 
 
 @panel
