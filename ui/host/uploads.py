@@ -57,7 +57,7 @@ def _unclaimed() -> int:
     return int(files._total_bytes)
 
 
-BUDGET = Budget(int(os.environ.get("NEURARIUM_UPLOAD_MB", "800")) * _MEGABYTE, _unclaimed)
+BUDGET = Budget(int(os.environ.get("NEURARIUM_UPLOAD_MB", "1000")) * _MEGABYTE, _unclaimed)
 _turned_away: TTLCache[str, bool] = TTLCache(1000, 120)  # by file id
 
 
@@ -119,7 +119,9 @@ def upload_button(
         with refusing(key):
             if is_gone:
                 raise InputError(NO_ROOM)
-            on_file(file.name, file.getvalue())
+            content = file.getvalue()
+            file.truncate(0)  # or the widget would keep a refused file
+            on_file(file.name, content)
 
     # The last widget stays, hidden: over a slow link, a second file may be on its way through it.
     with st.container(key=f"files-{key}"):

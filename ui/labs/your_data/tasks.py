@@ -14,12 +14,11 @@ from core.analysis.steps import analyse_in_steps
 from core.analysis.words import counted
 from core.plots.analysis import MOST_MARKERS
 from core.plots.own_table import excerpt
+from core.selection.limits import INPUTS
 from core.tables.options import Options
 from core.tables.reader import find_table, read_grid
 from core.tables.workbook import XLSX_SIGNATURE
 from ui.compute.task import Private
-
-_COPIES_IN_A_FIT = 7  # of a table: the page's, the worker's, and its coded inputs and folds
 
 Step = Roles | Sample | str | core.Selection | core.Analysis | core.InputError
 
@@ -44,13 +43,19 @@ class Reading:
         try:
             grid = read_grid(self.content.value, self.options)
             table = find_table(grid, self.options)
-            memory += _COPIES_IN_A_FIT * int(table.frame.memory_usage().sum())
+            memory += _memory_to_fit(table.frame)
         except core.InputError as error:
             obstacle = error.with_traceback(None)
         rows = excerpt(grid, table) if grid else {}
         del grid
         pa.default_memory_pool().release_unused()
         yield Read(Private(table) if table else None, obstacle, rows, memory)
+
+
+def _memory_to_fit(frame: pd.DataFrame) -> int:
+    """As measured: the table and its way to a worker, then ten copies of the columns in use."""
+    in_use = 8 * len(frame) * min(frame.shape[1], int(INPUTS.high) + 1)
+    return 3 * int(frame.memory_usage().sum()) + 10 * in_use
 
 
 def memory_to_read(content: bytes) -> int:
