@@ -41,7 +41,7 @@ def compare_reading(what, content, at_most=None, **dialect):
             seconds(lambda _: core.read_table(content), 1),
             seconds(lambda _: pd.read_csv(io.BytesIO(content), **dialect), 1),
         )
-        for _ in range(9)  # in turn, so that both meet the same load
+        for _ in range(7)  # in turn, so that both meet the same load
     ]
     ours, theirs = np.median(pairs, axis=0)
     detail = f"{1000 * ours:.0f} ms against {1000 * theirs:.0f} ms"
@@ -71,14 +71,21 @@ def growth(rows):
     return seconds(lambda index: upload_to_choice(files[index])), peak_megabytes(files[0])
 
 
-def main():
+def reading():
     heading(f"Time to read {ROWS:,} rows, over that of pandas.read_csv")
     for what, table in clean_tables().items():
         compare_reading(what, table.to_csv(index=False).encode(), at_most=5)
+    content = clean_tables()["gaps, categories and dates"].to_csv(index=False).encode()
+    compare_reading("the same, with pandas parsing the dates too", content, 5, parse_dates=["day"])
+    content = measurements(ROWS).to_csv(index=False, sep=" ").encode()
+    compare_reading("columns between spaces, which pandas is told of", content, 5, sep=r"\s+")
     french = {"sep": ";", "decimal": ","}
     content = measurements(ROWS).round(4).to_csv(index=False, **french).encode()
-    compare_reading("semicolons and decimal commas, which pandas is told of", content, **french)
+    compare_reading("semicolons and decimal commas, which pandas is told of", content, 5, **french)
 
+
+def main():
+    reading()
     heading(f"From upload to k̂: {ROWS:,} rows over {ROWS // 10:,}")
     for what, unit, small, large in zip(
         ("time", "peak memory"), ("s", "MB"), growth(ROWS // 10), growth(ROWS), strict=True

@@ -44,7 +44,7 @@ def read_delimited(data: bytes, options: Options) -> Grid:
 def _split(text: str, separator: str) -> pa.Array:
     """Arrow wants rows of equal length, so it gets a line for each cell and for each row's END."""
     # Spreadsheets can write a million rows of bare separators below the data.
-    content = text.encode().translate(None, b"\0\x1a\x1e") + b"\n"
+    content = f"{text}\n".encode().replace(b"\0", b"").replace(b"\x1a", b"").replace(b"\x1e", b"")
     content = content[: content.index(b"\n", len(content.rstrip(b"\n\t ,;|"))) + 1]
     spaced, end = separator == " ", f"\n{END}\n".encode()
     cuts, codes = b" \t" if spaced else separator.encode(), np.frombuffer(content, np.uint8)

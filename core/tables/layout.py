@@ -112,7 +112,7 @@ class Layout:
                 choices[f"Row {number} is data"] = Options(header_row=0, first_row=number)
                 choices[f"Row {number} is a title"] = Options(header_row=0)
                 raise AmbiguousTableError(f"Row {number} mixes words and numbers.", choices)
-            scores = {row: score for row, score in scores.items() if score[1] > 1}
+            scores = {r: s for r, s in scores.items() if s[1] > 1 or self.grid.row(r)[:-1] == [""]}
         best = max(scores, key=lambda row: (scores[row], row), default=-1)
         # Below a full row of names come units, or data with words; above two, often "Site;Lyon".
         may_be_pairs = self.is_spaced or self.used.sum() == self.of_values.sum() == 2

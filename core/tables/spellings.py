@@ -23,7 +23,8 @@ WITH_UNIT = (
     rf"(?P<after>(?:/?{_SYMBOL}(?:[ /]?{_SYMBOL}|\.|[/^-]\d+)*\d?)?)(?P<end>\)?)"
 )
 MONTHS = "jan f[eé][bv] mar a[pv]r ma[yi] jui?n jui?l a[ou][guû] sep oct nov d[eé]c"
-_NAME = f"(?:{MONTHS.replace(' ', '|')})[a-z]{{0,6}}"
+_ENDINGS = "r?uary|[vr]ier|ch|il|let|ust|(?:t?em|o)b(?:er|re)|[eyrsltv]"
+_NAME = f"(?:{MONTHS.replace(' ', '|')})(?:{_ENDINGS})?"
 _MONTH = rf"(?P<month>\d\d?|{_NAME})\.?"
 _CLOCK = (
     r"(?P<hour>\d{1,6})(?::| ?h ?)(?P<minute>\d\d)(?::(?P<second>\d\d))?"

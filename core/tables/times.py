@@ -55,13 +55,13 @@ def _parts(cells: Cells, kind: int, patterns: tuple[str, ...]) -> dict[str, Arra
     for code, indices in pd.Series(chosen).groupby(cells.codes[chosen]).indices.items():
         rows, shape = chosen[indices], cells.shapes[code].as_py().lower()
         match = next(filter(None, (re.fullmatch(p, shape, re.IGNORECASE) for p in patterns)))
-        for name, text in match.groupdict("").items():
-            part[f"has {name}"][rows] = bool(text)
+        for name, text in filter(all, match.groupdict().items()):
+            part[f"has {name}"][rows] = 1
             if text.isdigit():
                 places = len(shape[: match.start(name)].encode()) + np.arange(len(text))
                 powers = np.arange(len(text))[::-1] - len(text) * (name == "fraction")
                 part[name][rows] = (content[starts[rows, None] + places] - ord("0")) @ 10.0**powers
-            elif name == "month" and text:
+            elif name == "month":
                 is_month = [bool(re.match(month, text)) for month in MONTHS.split()]
                 part[name][rows], part["named"][rows] = 1 + np.argmax(is_month), 1
         part["half"][rows] = 12 * (match.groupdict().get("half") == "p")

@@ -183,6 +183,8 @@ def test_other_ways_to_write_one_table(text):
         ("price\n1 200\n980\n3 400", {"price": [1200, 980, 3400]}),
         ("a b c\n1 2 3\n4 6\n7 8 9", {"a": [1, 7], "b": [2, 8], "c": [3, 9]}),
         (",0,1\n0,2.5,3\n1,4,9", {"column 1": [0, 1], "0": [2.5, 4], "1": [3, 9]}),
+        (",y\n0,2.5\n1,4", {"column 1": [0, 1], "y": [2.5, 4]}),
+        ("g,v\nJunior-12,5\nNovice-14,7", {"g": ["Junior-12", "Novice-14"], "v": [5, 7]}),
         ("#,name\n1,a\n2,b", {"#": [1, 2], "name": [*"ab"]}),
         ("# of rooms,p\n1,5\n2,7", {"# of rooms": [1, 2], "p": [5, 7]}),
         ("id,v\n#1,5\n#2,7", {"id": ["#1", "#2"], "v": [5, 7]}),
@@ -218,6 +220,19 @@ def test_look_alikes(text, expected):
 def test_dates_and_times(cells, expected):
     column = inspect("t;n\n" + "".join(f"{cell};1\n" for cell in cells.split("|"))).frame["t"]
     assert list(column) == [*map(pd.Timestamp if "-" in expected[0] else pd.Timedelta, expected)]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "January February March April May June July August September October November December",
+        "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
+        "janv. févr. mars avr. mai juin juil. août sept. oct. nov. déc.",
+    ],
+)
+def test_every_month_by_name(names):
+    table = inspect("t;n\n" + "".join(f"{name} 2020;1\n" for name in names.split()))
+    assert list(table.frame["t"]) == list(MONTHS[:12])
 
 
 def test_a_note_offers_the_other_readings():
