@@ -56,8 +56,9 @@ def test_a_frame_is_read_back_unchanged(decimal):
     assert content.decode().splitlines()[1].startswith(f"123456789012{separator}0{decimal}3")
 
 
-def test_only_numbers_have_a_point_outside_quotes():
-    assert to_csv(["v1.2", "a;b"], [[-1.5e-9, 2]]) == '"v1.2","a;b"\r\n-1.5e-09,2\r\n'
+def test_only_numbers_take_the_decimal_comma():
+    text = to_csv(["v1.2", "a;b"], [[-1.5e-9, 2]], {}, ",")
+    assert text.removeprefix("\ufeff").splitlines() == ['v1.2;"a;b"', "-1,5e-09;2"]
 
 
 def test_a_study_names_its_penalties_and_the_true_size():
