@@ -49,12 +49,16 @@ def problem_of(space: Space, columns: Array, y: Array, least_variance: float) ->
 
 
 def condensed(problem: Problem, columns: Array, y: Array) -> Problem:
-    """With one input, a problem on few rows with nearly the same minima."""
-    bins = round(BINS_PER_BOUND * max(problem.bound, 5))
-    if len(columns) > 1 or len(y) <= 2 * bins:
-        return problem
-    weights, points, values, unseen = _binned(columns[0], np.arcsinh(columns[0]), y, bins)
-    return problem._replace(blocks=_in_blocks(weights, points, values), unseen_rss=unseen)
+    """The problem to search on. It has nearly the same minima, and with one input few rows.
+
+    Its values are rounded, for a search is chaotic: the last bits that a change of units leaves
+    in standardised data would lead it elsewhere.
+    """
+    columns, y = (values.astype(np.float32).astype(float) for values in (columns, y))
+    weights, unseen, bins = np.ones(len(y)), 0.0, round(BINS_PER_BOUND * max(problem.bound, 5))
+    if len(columns) == 1 and len(y) > 2 * bins:
+        weights, columns, y, unseen = _binned(columns[0], np.arcsinh(columns[0]), y, bins)
+    return problem._replace(blocks=_in_blocks(weights, columns, y), unseen_rss=unseen)
 
 
 def thinned(problem: Problem, rng: Generator) -> Problem:

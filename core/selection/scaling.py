@@ -83,7 +83,7 @@ def as_theta(model: Regressor) -> Array:
 
 def as_parts(theta: Array, used: Array) -> tuple[float, Array, Array, Array]:
     """β, a, b and w of the network θ, with zero weights on the inputs where `used` is false."""
-    linear, units = split(theta, np.count_nonzero(used))
+    linear, units = split(theta, int(used.sum()))
     w = np.zeros((len(units), len(used)))
     w[:, used] = units[:, 1:]
     return linear[0], linear[1:], units[:, 0], w

@@ -22,14 +22,14 @@ from .problem import Problem, grain, thinned
 from .space import join, split
 
 RACE = Effort(damping=5e-4, steps=40, tolerance=0.02)
+LONG_RACE = RACE._replace(steps=80)  # for starts that are far from any maximum
 POLISH = Effort(damping=1e-6, steps=300, tolerance=0.002)
 SAME = 0.2  # in log-likelihood: two searches that end this close agree
 CLOSE = 0.6  # of a unit's price: after one search, a k this near the leader is a rival
 AGREEMENT, RIVAL_AGREEMENT = 2, 4  # searches that must agree at the leading k, and at a rival
 WORK = 400_000  # rounds × rows × (d + 2), where the search gives up…
 FEWEST_ROUNDS, MOST_ROUNDS = 2, 48  # …though never outside these
-SIDEWAYS = 40  # starts at each k of a pooled sweep, on CROWDED rows or fewer
-CROWDED = 10  # rows, times d + 1: the fewer the rows, the more local maxima
+SIDEWAYS = 36  # starts at each k of a pooled sweep, times (d + 1) / √n
 LARGE = 200  # rows, times d + 2: a larger problem gets few starts, the first from a part of it
 
 
@@ -79,7 +79,7 @@ def maximise(
                 insort(ends[k], fit.rss)
                 best[k] = fit if fit.rss < best[k].rss else best[k]
         else:
-            before, best = best, (yield from _pool(rough, best, leader, rng))
+            before, best = best, (yield from _pool(rough, best, leader, rounds, rng))
             if all(old.rss <= _same_rss(rough, new) for new, old in zip(best, before, strict=True)):
                 break
     fits = yield from _polish(problem, best)
@@ -142,14 +142,15 @@ def _search(
 
 
 def _pool(
-    problem: Problem, best: list[Fit], leader: int, rng: Random
+    problem: Problem, best: list[Fit], leader: int, rounds: int, rng: Random
 ) -> Generator[None, None, list[Fit]]:
     """Build on the best networks of all the searches."""
     top = len(best) - 1
-    if _is_large(problem):
-        return (yield from _sweep(problem, best, min(leader + 1, top), 0, [], rng))
-    sideways = round(SIDEWAYS * min(1, CROWDED * (problem.d + 1) / problem.n))
+    # Local maxima are most crowded with many inputs and few rows.
+    sideways = min(round(SIDEWAYS * (problem.d + 1) / math.sqrt(problem.n)), rounds - FEWEST_ROUNDS)
     reach = top + (top < leader + 3)  # a top that may matter is also reached from above
+    if _is_large(problem):
+        reach = min(top, leader + (2 if 2 * rounds > MOST_ROUNDS else 1))
     return (yield from _sweep(problem, best, reach, sideways, [], rng))[: top + 1]
 
 
@@ -159,8 +160,8 @@ def _sweep(
     """The best networks after going up to k = `reach` and down again, from those `known`."""
     fits = known + [Fit(np.empty(0), np.inf, False)] * (reach + 1 - len(known))
 
-    def improve(k: int, candidates: Array) -> Generator[None, None, None]:
-        fit = yield from race(problem, candidates, RACE, fits[k].rss)
+    def improve(k: int, candidates: Array, effort: Effort = RACE) -> Generator[None, None, None]:
+        fit = yield from race(problem, candidates, effort, fits[k].rss)
         if fit.rss < fits[k].rss:
             fits[k] = fit
 
@@ -177,12 +178,12 @@ def _sweep(
         elif k < len(hints):  # first, to set the pace, and in place of the random start
             candidates = np.vstack([hints[k], candidates[:-1]])
         yield from improve(k, candidates)
-    for k in range(reach - 1, 0, -1):
+    for k in range(min(reach, len(fits) - 2), 0, -1):
         is_new = k + 1 >= len(known) or fits[k + 1] is not known[k + 1]
         if is_new and not (is_idle(k + 1) and is_idle(k + 2)):
             yield from improve(k, starts.downward(problem, fits[k + 1].theta))
         if sideways and k > 1:
-            yield from improve(k, starts.sideways(problem, fits[k].theta, sideways, rng))
+            yield from improve(k, starts.sideways(problem, fits[k].theta, sideways, rng), LONG_RACE)
     return fits
 
 

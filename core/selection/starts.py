@@ -56,16 +56,19 @@ def downward(problem: Problem, larger: Array) -> Array:
 def sideways(problem: Problem, theta: Array, count: int, rng: Generator) -> Array:
     """θ softened and jogged, since a sharp unit feels too few rows to move far.
 
-    Of every four starts, one also has a unit drawn anew, and two have all of them.
+    Some units are drawn anew: fewer with many inputs, where a random direction is seldom of use.
     """
     d = problem.blocks.shape[1] - 2
     k = len(theta) // (d + 2)
     starts, new = np.zeros((count, len(theta))), _random_units(problem, count * k, GENTLE, rng)
     for index in range(count):
-        replaced = int(rng.random() * k) if index % 4 == 2 else -1
+        share = rng.random() / d
         for i in range(k):
-            unit = new[index * k + i] if i == replaced or index % 2 else _unit(theta, i, d)
-            _jog(problem, unit, _unit(starts[index], i, d), JOG, GENTLE, rng)
+            moved = _unit(starts[index], i, d)
+            if rng.random() < share:
+                _jog(problem, new[index * k + i], moved, 0.0, np.inf, rng)
+            else:
+                _jog(problem, _unit(theta, i, d), moved, JOG, 1.0, rng)
     return starts
 
 
@@ -80,6 +83,7 @@ def _unit(theta: Array, i: int, d: int) -> Array:
 def _jog(
     problem: Problem, unit: Array, moved: Array, size: float, steepest: float, rng: Generator
 ) -> None:
+    """Fill `moved` with `unit`, no steeper than `steepest`, plus noise of this `size`."""
     softening = min(1.0, steepest / problem.gain / np.sqrt(dot(unit[1:], unit[1:])))
     for j in range(len(unit)):
         moved[j] = softening * unit[j] + size / problem.gain * rng.standard_normal()
