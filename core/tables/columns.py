@@ -54,7 +54,7 @@ class Columns:
         if name in (ROW_NAMES, *self.as_text):
             return self._text(name)
         if 2 * counts[DATE:].max() > counts[WORD:].sum():
-            return self._moments(name, "date" if counts[DATE] > counts[TIME] else "time")
+            return self._moments(name, cells, "date" if counts[DATE] > counts[TIME] else "time")
         is_number = np.isfinite(values := self.numbers(name).values)
         others = cells.text.filter(~is_number & (cells.kinds > GAP))
         if len(others) > is_number.sum() and len(others.unique()) >= len({*values[is_number]}):
@@ -71,8 +71,7 @@ class Columns:
     def _values(self, name: str) -> Array:
         values, *others = (numbers := self.numbers(name)).readings.values()
         if others:
-            values = numbers.readings[mark := self._settle_mark(name, abs(values - others[0]) > 0)]
-            self.marks |= {mark} if "decimal" in self.options else set()
+            values = numbers.readings[self._settle_mark(name, abs(values - others[0]) > 0)]
         if numbers.unit:
             reading = "percentages, read as fractions" if numbers.unit == "%" else numbers.unit
             self.notes.append(Note(f"Column {quoted(name)} is in {reading}."))
@@ -113,9 +112,8 @@ class Columns:
             self.notes += [Note(f"{cell}: its {word} is read as the decimal mark.", True, _MARKS)]
         return seen
 
-    def _moments(self, name: str, kind: str) -> Any:
+    def _moments(self, name: str, cells: Cells, kind: str) -> Any:
         """Dates or times; or their text, with a note, if they cannot all be read in one way."""
-        cells = self.cells[name]
         orders = [self.options["day_first"]] if "day_first" in self.options else [True, False]
         orders = orders if cells.match(r"\d\d?\D\d\d?\D.*").any() else [True]
         readings = [read_dates(cells, o) if kind == "date" else read_times(cells) for o in orders]

@@ -6,7 +6,6 @@ are the grid's filled rows here; only messages and options use the spreadsheet's
 
 import re
 from itertools import compress, pairwise
-from typing import cast
 
 import numpy as np
 
@@ -53,7 +52,7 @@ class Layout:
             self.notes += [Note(f"Left out {name_rows(numbers)} ({reason}): {text}.", not is_title)]
 
     def _row(self, option: str) -> int:
-        number = cast(int, self.options.get(option))
+        number: int = self.options[option]  # type: ignore[literal-required]
         if number not in self.grid.numbers and (option, number) != ("header_row", 0):
             raise InputError(f"{option} must be a row with cells, and row {number} is empty.")
         return int((self.grid.numbers <= number).sum()) - 1

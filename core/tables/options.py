@@ -9,6 +9,8 @@ from .limits import ROW_NUMBER
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "space"}
 ROW_NAMES = "row names"  # for a first column that has no name, as R writes it
+_ALLOWED = {"separator": [*SEPARATORS], "decimal": [".", ","], "stray": ["error", "missing"]}
+_ALLOWED["long_rows"] = ["row_names", "keep", "skip"]
 
 
 class Options(TypedDict, total=False):
@@ -46,10 +48,8 @@ class AmbiguousTableError(InputError):
         self.cause, self.choices = cause, choices
 
     def __str__(self) -> str:
-        fixes = (
-            f"{reading} ({', '.join(f'{name}={value!r}' for name, value in options.items())})"
-            for reading, options in self.choices.items()
-        )
+        spelt = (", ".join(f"{k}={v!r}" for k, v in each.items()) for each in self.choices.values())
+        fixes = map("{} ({})".format, self.choices, spelt)
         return f"{self.cause} Choose: {'; '.join(fixes)}."
 
 
@@ -60,9 +60,5 @@ def check_options(options: Options) -> None:
             ROW_NUMBER.check(name, value)  # type: ignore[arg-type]
         if name.endswith("_columns") and isinstance(value, str):
             raise InputError(f"{name} must be a list of column names.")
-    if options.get("separator", ",") not in SEPARATORS:
-        raise InputError(f"separator must be one of {list(SEPARATORS)}.")
-    if options.get("decimal", ".") not in (".", ","):
-        raise InputError("decimal must be '.' or ','.")
-    check_choice("stray", options.get("stray", "error"), ("error", "missing"))
-    check_choice("long_rows", options.get("long_rows", "keep"), ("row_names", "keep", "skip"))
+        if name in _ALLOWED and value not in _ALLOWED[name]:
+            raise InputError(f"{name} must be one of {_ALLOWED[name]}, not {value!r}.")

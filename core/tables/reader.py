@@ -1,7 +1,5 @@
 """From a user's file to a typed table, with an account of everything that was left out."""
 
-from __future__ import annotations
-
 import warnings
 from dataclasses import dataclass
 from typing import Any, Unpack
@@ -54,7 +52,7 @@ class Table(Result):
         return f"{len(self.frame):,} rows read, and {len(self.left_out):,} left out"
 
 
-def column_type(column: pd.Series[Any]) -> str:
+def column_type(column: "pd.Series[Any]") -> str:
     other = "number" if pd.api.types.is_numeric_dtype(column) else "text"
     return {"M": "date", "m": "time"}.get(column.dtype.kind, other)
 
@@ -80,9 +78,9 @@ def find_table(grid: Grid, options: Options) -> Table:
             columns = read_columns()
     check_extent(len(layout.rows), len(positions), with_margins=False)
     frame, header = columns.read(), int(grid.numbers[layout.header]) if layout.header >= 0 else 0
-    left_out, notes = dict(sorted(layout.left_out.items())), layout.notes + columns.notes
-    form = max(columns.marks, default=""), grid.separator, grid.encoding, grid.sheet, grid.sheets
-    return Table(frame, header, left_out, notes, positions, *form)
+    left_out, given = dict(sorted(layout.left_out.items())), str(options.get("decimal", ""))
+    form = max(columns.marks, default=given), grid.separator, grid.encoding, grid.sheet, grid.sheets
+    return Table(frame, header, left_out, layout.notes + columns.notes, positions, *form)
 
 
 def inspect_table(source: Source, **options: Unpack[Options]) -> Table:

@@ -13,10 +13,9 @@ from .spellings import DATE, DATES, MONTHS, TIME, TIMES
 
 def read_dates(cells: Cells, day_first: bool) -> Array:
     part = _parts(cells, DATE, DATES)
-    year, month, day = part["year"], part["month"] + 3 * part["quarter"], part["day"] + part["lead"]
-    year += (year < 100) * np.where(year < 69, 2000, 1900)
-    month -= 2 * part["has quarter"]
-    day += 1 - part["has day"] - part["has lead"]
+    year = part["year"] + (part["year"] < 100) * np.where(part["year"] < 69, 2000, 1900)
+    month = part["month"] + 3 * part["quarter"] - 2 * part["has quarter"]
+    day = np.where(part["has day"] + part["has lead"], part["day"] + part["lead"], 1)
     if not day_first:
         swaps = part["has lead"] > part["named"]
         month, day = np.where(swaps, day, month), np.where(swaps, month, day)

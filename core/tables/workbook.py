@@ -8,7 +8,6 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import islice
-from typing import cast
 
 import pyarrow as pa
 import python_calamine as calamine
@@ -41,7 +40,7 @@ def read_xlsx(data: bytes, options: Options) -> Grid:
             return []
         check_extent(sheet.end[0] + 1, sheet.width)
         merges = [(a[0], b[0], a[1] - sheet.start[1]) for a, b in sheet.merged_cell_ranges]
-        return _unmerged(cast(Rows, sheet.iter_rows()), merges)
+        return _unmerged(sheet.iter_rows(), merges)  # type: ignore[arg-type]
 
     try:
         _measure(zipfile.ZipFile(io.BytesIO(data)))
@@ -154,6 +153,4 @@ def _as_text(cell: object) -> str:
     if isinstance(cell, datetime.timedelta):
         hours, rest = divmod(abs(cell), datetime.timedelta(hours=1))
         return f"{'-' * (cell.days < 0)}{hours:02}{str(rest)[1:]}"
-    if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
-        return str(cell.date())
-    return str(cell).replace(END, "")
+    return str(cell).replace(END, "").removesuffix(" 00:00:00")  # a date needs no midnight
