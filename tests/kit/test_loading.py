@@ -25,6 +25,7 @@ def test_folds_load_their_scripts_only_when_opened(visit):
     assert heavy_scripts() == []
     lab.click("Explain").click("Equations", "tab")
     lab.page.locator(".katex-display").first.wait_for()
+    lab.click("Close")
     assert lab.run_python_sample()["net"].g == 4
     assert heavy_scripts() == ["katex", "Highlighter"]
     assert lab.set("g", 5).run_python_sample()["net"].g == 5
