@@ -16,7 +16,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 from numba.extending import intrinsic
 from numba.np.arrayobj import populate_array
 
@@ -81,6 +81,14 @@ def _compile(function: Function, **options: Any) -> Function:
 
 class _Cache(FunctionCache):
     """Numba's own cache watches only a kernel's file, and would miss a change in what it calls."""
+
+    def __init__(self, function: Any) -> None:
+        super().__init__(function)  # type: ignore[no-untyped-call]
+        # The files name our types by module. The server imports `core` and a user `neurarium.core`,
+        # and neither could read the other's files.
+        name = f"{function.__module__.partition('.')[0]}.{self._impl.filename_base}"
+        stamp = self._impl.locator.get_source_stamp()
+        self._cache_file = IndexDataCacheFile(self._cache_path, name, stamp)  # type: ignore[no-untyped-call]
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(OSError):  # a full disk costs the next start some time, and nothing else

@@ -63,6 +63,17 @@ def test_the_cache_is_used_until_a_kernel_or_constant_in_another_file_changes(tm
     assert result_and_hits() == ["-1", "0"]
 
 
+@pytest.mark.slow
+def test_a_package_that_is_imported_under_two_names_has_a_cache_for_each(tmp_path):
+    (folder := tmp_path / "outer" / "inner").mkdir(parents=True)
+    pair = "from typing import NamedTuple\nclass Pair(NamedTuple):\n    a: int"
+    write_kernel(folder / "lab.py", "x.a", pair)
+    code = "from {}.lab import f, Pair; print(f(Pair(3)), len(f.stats.cache_hits))"
+    assert run_python(code.format("inner"), folder.parent) == ["3", "0"]
+    assert run_python(code.format("outer.inner"), tmp_path) == ["3", "0"]
+    assert run_python(code.format("inner"), folder.parent) == ["3", "1"]
+
+
 def test_a_full_disk_does_not_stop_a_kernel(monkeypatch):
     def refuse(*_):
         raise OSError("No space left on device")
