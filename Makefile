@@ -22,7 +22,7 @@ outside: .venv/installed-dev
 
 # The quick tests, with each dependency at the lower end of its range in pyproject.toml.
 lowest: .venv/installed-dev
-	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv venv --quiet --clear --seed --python $(BIN)/python $(LOWEST)
 	$(BIN)/uv pip compile --quiet --python $(LOWEST) --all-extras --resolution lowest-direct \
 		pyproject.toml -o $(LOWEST)/pins.txt
 	$(BIN)/uv pip install --quiet --python $(LOWEST) -r $(LOWEST)/pins.txt -r requirements-test.txt
