@@ -71,7 +71,7 @@ def _advance(
     """Take up to `steps` more steps. Return the winner, or −1 if the race is not over."""
     size, z = starts.shape[1], workspace(problem, starts.shape[1] + 1)
     square, scratch = (len(z), len(z)), np.zeros((len(z) + WALLS + 3, len(z)))
-    memory = z, np.empty(square), np.empty(square), np.empty(size), np.empty(size), scratch
+    memory = z, np.zeros(square), np.zeros(square), np.empty(size), np.empty(size), scratch
     winner = 0
     for index in range(len(starts)):
         start = progress[index]
@@ -104,6 +104,12 @@ def _descend(
     while taken < steps and not start.done:
         ridge = start.damping * problem.n
         promised = _step(problem, theta, ridge, gram, step, scratch)
+        # A start that cannot keep the pace even on this promise is not worth a pass over the rows.
+        steps_left = effort.steps - start.steps
+        pace_needed = (start.rss - to_beat) / steps_left if start.steps + 1 >= GRACE else 0.0
+        if promised < pace_needed:
+            start.done = True
+            break
         damped = ridge * dot(step, step)  # the damping's share of that
         for p in range(size):
             trial[p] = theta[p] + step[p]
@@ -123,9 +129,7 @@ def _descend(
         held_back = rho >= 0.5 and 5 * damped > promised
         is_short = promised < effort.tolerance * grain(problem, start.rss)
         start.converged = is_short and (start.damping == LEAST_DAMPING or not held_back)
-        steps_left = effort.steps - start.steps
-        hopeless = start.steps >= GRACE and start.rss - steps_left * fall > to_beat
-        start.done = start.converged or hopeless or steps_left == 0
+        start.done = start.converged or fall < pace_needed or start.steps == effort.steps
     return taken
 
 

@@ -183,7 +183,7 @@ def workspace(problem: Problem, lines: int) -> Array:
 def fill_gram(problem: Problem, theta: Array, z: Array, gram: Array) -> None:
     """The lower triangle of z zᵀ over all rows: JᵀJ, then Jᵀr in the last line, then RSS."""
     for p in range(len(gram)):
-        for q in range(len(gram)):
+        for q in range(tiled(p + 1)):
             gram[p, q] = 0
     gram[len(theta), len(theta)] = problem.unseen_rss
     for index in range(len(problem.blocks)):  # iterating over the array would lose vector speed

@@ -29,7 +29,7 @@ CLOSE = 0.6  # of a unit's price: after one search, a k this near the leader is 
 AGREEMENT, RIVAL_AGREEMENT = 2, 4  # searches that must agree at the leading k, and at a rival
 WORK = 400_000  # rounds × rows × (d + 2), where the search gives up…
 FEWEST_ROUNDS, MOST_ROUNDS = 2, 48  # …though never outside these
-SIDEWAYS = 36  # starts at each k of a pooled sweep, times (d + 1) / √n
+SIDEWAYS = 36  # starts at each k of a pooled sweep, times the crowding of its maxima
 LARGE = 200  # rows, times d + 2: a larger problem gets few starts, the first from a part of it
 
 
@@ -146,8 +146,9 @@ def _pool(
 ) -> Generator[None, None, list[Fit]]:
     """Build on the best networks of all the searches."""
     top = len(best) - 1
-    # Local maxima are most crowded with many inputs and few rows.
-    sideways = min(round(SIDEWAYS * (problem.d + 1) / math.sqrt(problem.n)), rounds - FEWEST_ROUNDS)
+    # Local maxima crowd with many inputs and few rows, and among the gentler logistic units.
+    crowding = (problem.d + 1) / math.sqrt(problem.n) / problem.gain**2
+    sideways = min(max(round(SIDEWAYS * crowding), 2), rounds - FEWEST_ROUNDS)
     reach = top + (top < leader + 3)  # a top that may matter is also reached from above
     if _is_large(problem):
         reach = min(top, leader + (2 if 2 * rounds > MOST_ROUNDS else 1))

@@ -118,6 +118,12 @@ def test_closing_the_generator_cancels_the_batches_not_yet_started():
     assert all(future.cancelled() for future in futures[2:]) and len(futures) == 6
 
 
+def test_the_maximum_below_the_true_size_is_found_in_its_distant_basin():
+    """Two large opposite units fit three steps far better than any two of the true ones."""
+    study = core.consistency_study(core.TEACHERS["three-steps"], 0.4, [800, 30_000], 20)
+    assert (study.likelihood_ratios(2) / 2 / study.sizes).max() < 0.2
+
+
 def test_a_study_is_rescored_without_refitting(small):
     family = small.rescored({"free": core.Penalty(0), "AIC again": core.Penalty(c=1, alpha=0)})
     choices = family.table.groupby("criterion").k_hat
