@@ -13,9 +13,9 @@ LAWS = (
 )
 
 
-def sample(law, seed):
+def sample(law, seed, more_rows=0):
     """k⁰, x and y. Any 48 seeds in a row cover k⁰ = 0 to 3, every size, and d = 1 to 3."""
-    k, n, d = seed % 4, SIZES[seed // 4 % 4], 1 + seed // 16 % 3
+    k, n, d = seed % 4, SIZES[seed // 4 % 4] + more_rows, 1 + seed // 16 % 3
     rng = np.random.default_rng([seed, LAWS.index(law)])
     x, noise = rng.standard_normal((n, d)), rng.standard_normal(n)
     if law == "log-normal":

@@ -1,6 +1,6 @@
 """Is `analyse` right where BIC's assumptions fail, and on real tables? And how long does it take?
 
-`python -m benchmarks.verdicts [laws] [real] [speed]` runs only the parts named.
+`python -m benchmarks.verdicts [laws] [coverage] [real] [speed]` runs only the parts named.
 """
 
 import sys
@@ -20,6 +20,7 @@ from core.analysis.sample import choose_roles, prepare
 from core.analysis.steps import analyse_in_steps
 
 SEEDS = range(4800, 4896)  # the rules were chosen on seeds below 1,000
+COVERAGE_SEEDS = [seed for seed in SEEDS[:48] if seed % 16 < 8]  # n = 100 and 200
 STATSMODELS_TARGETS = {
     **{"anes96": "selfLR", "cancer": "cancer", "ccard": "AVGEXP", "committee": "BILLS104"},
     **{"copper": "WORLDCONSUMPTION", "cpunish": "EXECUTIONS", "elnino": "DEC", "engel": "foodexp"},
@@ -50,6 +51,25 @@ def _verdict(law, seed):
     k, x, y = sample(law, seed)
     found = core.analyse(table_of(x, y), "y")
     return k, found.units, found.selection.k_hat
+
+
+def coverage():
+    heading(
+        f"90% prediction intervals, on 1,000 new rows for each of {len(COVERAGE_SEEDS)} samples"
+    )
+    for law in LAWS[:4]:
+        shares = 100 * np.array([_covered(law, seed) for seed in COVERAGE_SEEDS]).mean(axis=0)
+        report(f"{law}: from held-out rows", shares[0], "%", at_least=87)
+        report(
+            f"{law}: from the bootstrap", shares[1], "%", at_least=87 if law == LAWS[0] else None
+        )
+
+
+def _covered(law, seed):
+    table = table_of(*sample(law, seed, more_rows=1000)[1:])
+    found, new = core.analyse(table[:-1000], "y", max_units=4), table[-1000:]
+    intervals = found.interval(new), found.bootstrap(replicates=20).interval(new)
+    return [new["y"].between(ends["low"], ends["high"]).mean() for ends in intervals]
 
 
 def real_tables():
@@ -108,5 +128,5 @@ def speed():
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ("laws", "real", "speed"):
-        {"laws": laws, "real": real, "speed": speed}[part]()
+    for part in sys.argv[1:] or ("laws", "coverage", "real", "speed"):
+        {"laws": laws, "coverage": coverage, "real": real, "speed": speed}[part]()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Generator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,7 +11,10 @@ import pandas as pd
 from ..arrays import Array
 from ..results import Result
 from ..selection import Regressor, Selection
+from ..selection.resampling import Bootstrap, bootstrap_in_steps, interval_frame
+from ..steps import finish
 from .effects import on_fitted_scale
+from .intervals import Misses
 from .remarks import Remark
 from .sample import Sample
 from .words import counted, number
@@ -32,6 +36,8 @@ class Analysis(Result):
     remarks: list[Remark]
     effects: dict[str, pd.Series[float]]  # see `input_effects`
     sample: Sample
+    misses: Misses
+    batch: Array  # of each row of `sample`: see `Folds`
 
     @property
     def target(self) -> str:
@@ -54,6 +60,27 @@ class Analysis(Result):
     def predict(self, table: pd.DataFrame) -> Array:
         """The target for each row of a raw table, and NaN where an input is missing."""
         return self.model.predict(table)
+
+    def interval(self, table: pd.DataFrame, level: float = 0.9) -> pd.DataFrame:
+        """Each row's `prediction`, and `low` and `high`, which hold its target with that chance."""
+        x = self.model.inputs(table)
+        complete, ends = ~np.isnan(x).any(axis=1), np.full((3, len(x)), np.nan)
+        ends[:, complete] = self.fitted_interval(x[complete], level)
+        return interval_frame(self.model, ends, table)
+
+    def fitted_interval(self, x: Array, level: float) -> Array:
+        """The same as (3, rows), for coded inputs and on the scale of `sample.y`."""
+        return self.misses.ends(x, on_fitted_scale(self.model, self.sample).predict(x), level)
+
+    def bootstrap(self, *, replicates: int = 200, seed: int = 0) -> Bootstrap:
+        """The law of BIC's k̂. Copies and close neighbours are resampled together."""
+        return finish(self.bootstrap_in_steps(replicates, seed))
+
+    def bootstrap_in_steps(
+        self, replicates: int, seed: int
+    ) -> Generator[int | None, None, Bootstrap]:
+        x, y = self.sample.x, self.sample.y
+        return bootstrap_in_steps(self.selection, x, y, replicates, seed, self.batch)
 
     @property
     def headline(self) -> str:
@@ -105,7 +132,8 @@ class Analysis(Result):
         columns = np.c_[self.sample.x, self.sample.y, self.sample.y - self.fitted()]
         some = np.random.default_rng(0).permutation(len(columns))[:rows]
         kept = np.unique(np.r_[some, columns.argmin(axis=0), columns.argmax(axis=0)])
-        return replace(self, sample=replace(self.sample, examples=self.sample.examples.iloc[kept]))
+        sample = replace(self.sample, examples=self.sample.examples.iloc[kept])
+        return replace(self, sample=sample, batch=self.batch[kept])
 
     def to_frame(self) -> pd.DataFrame:
         """A copy of `errors`."""

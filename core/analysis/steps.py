@@ -15,10 +15,11 @@ from ..selection.limits import UNITS
 from ..selection.model import parameter_count
 from ..steps import finish, noting
 from . import exact, remarks
-from .effects import input_effects
+from .effects import input_effects, on_fitted_scale
 from .fitting import fit_line, fit_networks, line_score
 from .folds import deal
 from .held_out import LINE, MEAN, HeldOut, hold_out, place_of
+from .intervals import Misses
 from .noise import Noise, examine
 from .result import Analysis
 from .sample import Sample, check_analysable, choose_roles, prepare
@@ -110,6 +111,8 @@ def analyse_in_steps(
         [*findings, *remarks.on_reading(sample)],
         input_effects(models[place], sample),
         sample,
+        _misses(sample, models[place], held_out, place, noise),
+        folds.batch,
     )
 
 
@@ -125,6 +128,16 @@ def _noise(sample: Sample, models: list[Regressor], held_out: HeldOut) -> Noise:
     residuals = sample.y - fitted
     residuals[held_out.rows] = held_out.residuals[place]
     return examine(sample.x, sample.y, fitted, residuals)
+
+
+def _misses(
+    sample: Sample, model: Regressor, held_out: HeldOut, place: int, noise: Noise
+) -> Misses:
+    x, along = sample.x[held_out.rows], noise.uneven_along if noise.unevenness else 0
+    if x.shape[1] == 1 or place == MEAN:  # the prediction then says less than an input does
+        along = along or 1
+    fitted = on_fitted_scale(model, sample).predict(x)
+    return Misses.of(x, fitted, held_out.residuals[place], along)
 
 
 def _error_table(held_out: HeldOut, scores: Array, place: int) -> pd.DataFrame:

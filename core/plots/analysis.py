@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from html import escape
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,8 +14,22 @@ from ..coding import Column
 from ..selection import Selection
 from .exports import Cell
 from .numbers import Rounded
-from .views import MUTED, SIMULATION, Chart, Markup, Spec, Table, View, axis, line, plain, points
+from .views import (
+    MUTED,
+    PINNED,
+    SIMULATION,
+    Chart,
+    Markup,
+    Spec,
+    Table,
+    View,
+    axis,
+    line,
+    plain,
+    points,
+)
 
+LEVEL = 0.9  # of the prediction intervals
 MOST_MARKERS = 1500  # in one chart, or among the effect charts
 _LONGEST_LABEL = 30
 _TICKS: Spec = {"minexponent": 9, "automargin": True}  # a column may be of any size
@@ -100,12 +113,16 @@ def effect_charts(found: Analysis) -> list[Chart]:
         curve = (
             points(places, effect.to_numpy(), SIMULATION, names[1], size=11, symbol="diamond")
             if column.categories
-            else line(places, effect.to_numpy(), SIMULATION, names[1], width=3)
+            else line(_sendable(places), effect.to_numpy(), SIMULATION, names[1], width=3)
         )
         return [_cloud(found, _on_axis(column, x, spread=True), y, names[0]), curve]
 
     if len(inputs) == 1:
         data = traces(inputs[0], ("rows", found.name))
+        if found.misses.allows(LEVEL) and not inputs[0].categories:
+            places = found.effects[inputs[0].name].index.to_numpy()
+            ends = found.fitted_interval(places[:, None], LEVEL)
+            data.append(_band(_on_axis(inputs[0], places), ends))
         return [Chart("fit", "The supported fit", data, _axes(inputs[0], target), 330, span=7)]
     every = np.concatenate([*(y for _, y in clouds.values()), *found.effects.values()])
     limits = every.min() - 0.05 * np.ptp(every), every.max() + 0.05 * np.ptp(every)
@@ -123,17 +140,50 @@ def effect_charts(found: Analysis) -> list[Chart]:
 
 
 def residual_chart(found: Analysis, span: int = 12) -> Chart:
-    """Against the input if there is one, or else against the prediction."""
+    """Against the prediction, or the input that the size of the noise is taken to follow."""
     found = found.thinned(MOST_MARKERS)
-    fitted, (along, *others) = found.fitted(), found.sample.coding.inputs
-    x = _on_axis(along, _coded(found, along), spread=True)
-    if others and found.best != "mean":
-        x, along = fitted, Column(f"predicted {_target_name(found)}")
+    fitted, along = found.fitted(), Column(f"predicted {_target_name(found)}")
+    x = fitted
+    if found.misses.along:
+        name = found.sample.owners[found.misses.along - 1]
+        (along,) = (column for column in found.sample.coding.inputs if column.name == name)
+        x = _coded(found, along)
+    x = _on_axis(along, x, spread=True)
+    data = [_cloud(found, x, found.sample.y - fitted, "observed − predicted")]
+    if found.misses.allows(LEVEL):
+        order = np.argsort(x)
+        data.append(
+            _band(x[order], (found.fitted_interval(found.sample.x, LEVEL) - fitted)[:, order])
+        )
     axes = _axes(along, "residual")
     axes["yaxis"] |= {"zerolinecolor": SIMULATION, "zerolinewidth": 2}
-    data = [_cloud(found, x, found.sample.y - fitted, "observed − predicted")]
     note = "A pattern is structure that was missed, or noise of uneven size."
     return Chart("residuals", "Residuals", data, axes, 215, span=span, note=note)
+
+
+def sureness_chart(selection: Selection, k_hats: Sequence[int] = (), span: int = 12) -> Chart:
+    """The BIC weight of each k, beside its share of the bootstrap's `k_hats` if there are any."""
+    units = np.array(list(selection.fits))
+    series = [("BIC weight", selection.weights.to_numpy(), SIMULATION)]
+    if k_hats:
+        shares = (np.array(k_hats)[:, None] == units).mean(axis=0)
+        series.append((f"share of {len(k_hats):,} bootstrap samples", shares, PINNED))
+    data = [
+        {"type": "bar", "x": units, "y": heights, "name": name, "marker": {"color": colour}}
+        for name, heights, colour in series
+    ]
+    axes = {"xaxis": axis("hidden units k", dtick=1), "yaxis": axis("", (0, 1), tickformat=".0%")}
+    note = (
+        "A weight is about the chance of that k, if the noise is as BIC assumes. The bootstrap "
+        "chooses k̂ again with the residuals’ signs drawn anew."
+    )
+    return Chart("sureness", "How sure is k̂?", data, axes, 200, span=span, note=note)
+
+
+def _band(x: Array, ends: Array) -> Spec:
+    outline = line(_sendable(np.r_[x, x[::-1]]), np.r_[ends[1], ends[2][::-1]], SIMULATION, width=0)
+    shade = {"fill": "toself", "fillcolor": SIMULATION, "opacity": 0.15, "hoverinfo": "skip"}
+    return outline | shade | {"name": f"{LEVEL:.0%} of unseen rows"}
 
 
 def _target_name(found: Analysis) -> str:
@@ -146,18 +196,22 @@ def _coded(found: Analysis, column: Column) -> Array:
     return np.asarray(coded @ np.arange(1, coded.shape[1] + 1))
 
 
-def _on_axis(column: Column, values: Array, spread: bool = False) -> Any:
+def _on_axis(column: Column, values: Array, spread: bool = False) -> Array:
     """Dates as dates. With `spread`, the rows of one category are set a little apart."""
     if column.kind == "date":
-        return np.datetime_as_string(column.decode(values), "s").tolist()
+        return column.decode(values)
     if column.categories and spread:
         return values + np.random.default_rng(0).uniform(-0.2, 0.2, len(values))
     return values
 
 
-def _cloud(found: Analysis, x: Any, y: Array, name: str) -> Spec:
+def _sendable(x: Array) -> Array | list[str]:
+    return np.datetime_as_string(x, "s").tolist() if x.dtype.kind == "M" else x
+
+
+def _cloud(found: Analysis, x: Array, y: Array, name: str) -> Spec:
     name += f" ({len(y):,} of {found.selection.n:,})" if len(y) < found.selection.n else ""
-    return points(x, y, MUTED, name, size=5 if len(y) < 400 else 3, opacity=0.6)
+    return points(_sendable(x), y, MUTED, name, size=5 if len(y) < 400 else 3, opacity=0.6)
 
 
 def _axes(along: Column, y_name: str, y_limits: Sequence[float] | None = None) -> Spec:

@@ -43,6 +43,10 @@ def test_the_first_view_fits_a_projector_and_is_reproduced(visit):
     assert box["y"] + box["height"] <= 768
     found = assert_sample_gives_the_screen(visitor)
     assert visitor.traces("fit")[1]["y"] == pytest.approx(list(found.effects["time_ms"]))
+    weights, shares = (bars["y"] for bars in visitor.set("bootstrap", True).traces("sureness"))
+    assert weights == pytest.approx(list(found.selection.weights), abs=1e-6)
+    assert shares == pytest.approx(list(found.bootstrap(replicates=100).law))
+    visitor.set("bootstrap", False)
     assert "largest size tried" in verdict(visitor.set("max_units", 1))
     assert "support 2 hidden units" in verdict(visitor.click("Try up to 10 units"))
 

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import pandas as pd
@@ -25,7 +25,7 @@ from ui.kit.panels import main_panel, notice, panel, refusals
 from ui.kit.session import session
 from ui.labs.your_data import preview, source
 from ui.labs.your_data.settings import SETTINGS as settings
-from ui.labs.your_data.tasks import Analysing, Comparing, Step, with_inputs
+from ui.labs.your_data.tasks import REPLICATES, Analysing, Comparing, Resampling, Step, with_inputs
 from ui.site import layout, navigation, network_files, own_table
 
 Kind = TypeVar("Kind")
@@ -161,8 +161,16 @@ def _offer_to_other_pages(work: _Work) -> bool:
 def closer_look() -> None:
     if (work := _work()) and (found := work.latest(core.Analysis)):
         st.header("A closer look", anchor=False)
-        bars = score_bars(found.selection, span=5)
-        board("every-k", plots.residual_chart(found, span=7), bars, score_table(found.selection))
+        settings.controls("bootstrap")
+        resampled = compute(Resampling(work.task)) if settings["bootstrap"] else None
+        board(
+            "every-k",
+            plots.residual_chart(found, span=7),
+            plots.sureness_chart(found.selection, resampled.items if resampled else (), span=5),
+            replace(score_table(found.selection), span=7),
+            score_bars(found.selection, span=5),
+            status=resampled.status("Resampling", REPLICATES) if resampled else "",
+        )
 
 
 @panel
@@ -198,7 +206,7 @@ def take_away() -> None:
             notice(f"The loaded network is not applied to this table. {refusal}", "info")
     with buttons:
         if networks:
-            source.download_predictions(lambda: _added_columns(networks, frame))
+            source.download_predictions(lambda: _added_columns(networks, found, frame))
         if found:
             network_files.save_button(found.model)
 
@@ -222,8 +230,13 @@ def _try(loaded: _Loaded, work: _Work, found: core.Analysis | None) -> core.Regr
     return network
 
 
-def _added_columns(networks: dict[str, core.Regressor], frame: pd.DataFrame) -> pd.DataFrame:
+def _added_columns(
+    networks: dict[str, core.Regressor], found: core.Analysis | None, frame: pd.DataFrame
+) -> pd.DataFrame:
     added = [predictions(network, frame).add_prefix(whose) for whose, network in networks.items()]
+    if found and found.misses.allows(plots.LEVEL):
+        ends = found.interval(frame, plots.LEVEL)[["low", "high"]]
+        added.insert(1, ends.add_prefix(f"{plots.LEVEL:.0%} interval, "))
     return pd.concat(added, axis="columns")
 
 
@@ -239,10 +252,13 @@ def _analysis_code(work: _Work, found: core.Analysis) -> str:
         **{"without_rows": _positions(work), "keep_codes": work.task.keep_codes},
     }
     given = "".join(f", {name}={value!r}" for name, value in options.items() if value)
+    resampling = f"print(found.bootstrap(replicates={REPLICATES}, seed={work.task.seed}))\n"
     return (
         f"{work.origin.code()}found = core.analyse(table, {found.target!r}{given})\n"
         "print(found, found.errors, sep='\\n')\n"
         "predictions = found.predict(table)\n"
+        + "intervals = found.interval(table)\n" * found.misses.allows(plots.LEVEL)
+        + (resampling if settings["bootstrap"] else "")
     )
 
 

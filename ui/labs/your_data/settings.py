@@ -84,5 +84,6 @@ SETTINGS: Settings = _Settings(
         "auto",
         {"auto": "As needed"} | {str(k): str(k) for k in range(1, MOST_UNITS + 1)},
     ),
+    bootstrap=Toggle("Bootstrap the choice of k̂", False),
     seed=Number("Seed", 0, SEED, help="For the fits' starting points and the held-out rows."),
 )

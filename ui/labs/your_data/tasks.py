@@ -1,6 +1,6 @@
 """The work on a visitor's table, or on a sample table, which is given by its name."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field, replace
 
 import pandas as pd
@@ -15,11 +15,13 @@ from core.analysis.words import counted
 from core.plots.analysis import MOST_MARKERS
 from core.plots.own_table import excerpt
 from core.selection.limits import INPUTS
+from core.steps import noting
 from core.tables.options import Options
 from core.tables.reader import find_table, read_grid
 from core.tables.workbook import XLSX_SIGNATURE
 from ui.compute.task import Private
 
+REPLICATES = 100
 Step = Roles | Sample | str | core.Selection | core.Analysis | core.InputError
 
 
@@ -81,18 +83,32 @@ class Analysing:
     keep_codes: bool
 
     def run(self) -> Iterator[Step | None]:
-        frame = _frame(self.table)
         try:
-            roles = choose_roles(frame, self.target, self.inputs, self.keep_codes)
-            # An input that has since become the target is no longer one.
-            roles = replace(roles, inputs=[name for name in roles.inputs if name != roles.target])
-            yield roles
-            sample = prepare(frame, roles, self.log_target, self.without_rows, self.keep_codes)
-            yield replace(sample)  # a copy, on which the fitting caches no arrays
-            found = yield from analyse_in_steps(sample, self.seed, self.max_units)
+            found = yield from self.steps()
             yield found.thinned(MOST_MARKERS)
         except core.InputError as refusal:
             yield refusal
+
+    def steps(self) -> Generator[Step | None, None, core.Analysis]:
+        frame = _frame(self.table)
+        roles = choose_roles(frame, self.target, self.inputs, self.keep_codes)
+        # An input that has since become the target is no longer one.
+        roles = replace(roles, inputs=[name for name in roles.inputs if name != roles.target])
+        yield roles
+        sample = prepare(frame, roles, self.log_target, self.without_rows, self.keep_codes)
+        yield replace(sample)  # a copy, on which the fitting caches no arrays
+        return (yield from analyse_in_steps(sample, self.seed, self.max_units))
+
+
+@dataclass(frozen=True)
+class Resampling:
+    """The k̂ of each bootstrap sample."""
+
+    analysing: Analysing
+
+    def run(self) -> Iterator[int | None]:
+        found = yield from noting(self.analysing.steps(), None)  # the page kept only some rows
+        yield from found.bootstrap_in_steps(REPLICATES, self.analysing.seed)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,111 @@
+"""How sure a selection is: the same selection, made again on samples like the one observed.
+
+A replicate keeps x, and takes y* = F(x) ± r, where F is the chosen network, r a row's residual and
+the sign is random (the wild bootstrap). So the noise keeps its size from row to row. Drawing whole
+rows instead would repeat some, and BIC takes a repeated row for evidence of more units.
+"""
+
+from collections.abc import Generator
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ..arrays import Array
+from ..limits import SEED, InputError, Range
+from ..steps import finish
+from .checks import regression_data
+from .choice import Selection, select_in_steps
+from .model import Regressor, parameter_count
+
+REPLICATES = Range(1, 10_000, whole=True)
+LEVEL = Range(0.5, 0.99)
+_DRAWS = 2000  # of a prediction's error, from which its quantiles are read
+_ROWS_AT_ONCE = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Bootstrap:
+    """The network that each replicate chose."""
+
+    selection: Selection = field(repr=False)
+    models: tuple[Regressor, ...] = field(repr=False)
+    residuals: Array = field(repr=False)  # enlarged by what the fit absorbed
+
+    def __repr__(self) -> str:
+        shares = ", ".join(f"{k}: {share:.0%}" for k, share in self.law.items() if share)
+        return f"Bootstrap of {len(self.models):,} replicates. k̂ = {shares}"
+
+    @property
+    def law(self) -> "pd.Series[float]":
+        """The share of replicates that chose each k."""
+        chosen = pd.Series([model.k for model in self.models], name="k")
+        shares = chosen.value_counts(normalize=True).rename("share")
+        return shares.reindex(pd.Index(list(self.selection.fits), name="k"), fill_value=0.0)
+
+    def interval(self, x: ArrayLike, level: float = 0.9) -> pd.DataFrame:
+        """The `prediction` at each row, and `low` and `high`, which hold a new y with that chance.
+
+        It counts the noise, taken to be of one size, and the doubt on both the weights and k.
+        """
+        tail, model = (1 - LEVEL.check("level", level)) / 2, self.selection.model
+        inputs = model.inputs(x)
+        complete = np.flatnonzero(~np.isnan(inputs).any(axis=1))
+        noise = np.quantile(self.residuals, (np.arange(_DRAWS) + 0.5) / _DRAWS)
+        replicate = np.random.default_rng(0).permutation(_DRAWS) % len(self.models)
+        ends = np.full((3, len(inputs)), np.nan)
+        for rows in np.array_split(complete, 1 + len(complete) // _ROWS_AT_ONCE):
+            fitted = replace(model, coding=None).predict(inputs[rows])
+            # A replicate misses the fit as the fit misses the truth.
+            misses = fitted - np.array([other.predict(inputs[rows]) for other in self.models])
+            errors = np.quantile(misses[replicate] + noise[:, None], [tail, 1 - tail], axis=0)
+            ends[:, rows] = fitted, *(fitted + errors)
+        return interval_frame(model, ends, x)
+
+
+def interval_frame(model: Regressor, ends: Array, x: object) -> pd.DataFrame:
+    """The outputs `ends` (3, rows), in the terms of the model's target and under x's labels."""
+    values = map(model.coding.target.decode, ends) if model.coding else ends
+    index = x.index if isinstance(x, pd.DataFrame | pd.Series) else None
+    return pd.DataFrame(dict(zip(("prediction", "low", "high"), values, strict=True)), index)
+
+
+def bootstrap(
+    selection: Selection, x: ArrayLike, y: ArrayLike, *, replicates: int = 200, seed: int = 0
+) -> Bootstrap:
+    """The law of k̂ and prediction intervals, for a `selection` that was made on `x` and `y`."""
+    return finish(bootstrap_in_steps(selection, x, y, replicates, seed))
+
+
+def bootstrap_in_steps(
+    selection: Selection,
+    x: ArrayLike,
+    y: ArrayLike,
+    replicates: int,
+    seed: int,
+    batch: Array | None = None,
+) -> Generator[int | None, None, Bootstrap]:
+    """Pauses often, and yields each replicate's k̂. Rows of one `batch` number share their sign."""
+    if not isinstance(selection, Selection):
+        raise InputError(f"selection must be a Selection, not {type(selection).__name__}.")
+    replicates, seed = REPLICATES.check_int("replicates", replicates), SEED.check_int("seed", seed)
+    x, y = regression_data(selection.model.inputs(x), y)
+    model, units, n = replace(selection.model, coding=None), list(selection.fits), len(y)
+    fitted = model.predict(x)
+    rss = selection.rss[units.index(model.k)]
+    if not np.isclose(np.sum((y - fitted) ** 2), rss, rtol=1e-4, atol=1e-8 * n * y.var()):
+        raise InputError("x and y must be the rows that the selection was made on.")
+    residuals = (y - fitted) * np.sqrt(n / (n - parameter_count(model.k, selection.d)))
+    batch = np.arange(n) if batch is None else batch
+    models = []
+    for rng in np.random.default_rng(seed).spawn(replicates):
+        signs = rng.choice([-1, 1], batch.max() + 1)[batch]
+        again = yield from select_in_steps(
+            x, fitted + signs * residuals, units[0], units[-1], selection.sigma, seed,
+            penalty=selection.penalty, activation=model.activation,
+            bound=selection.bound, eta=selection.eta,
+        )  # fmt: skip
+        models.append(again.model)
+        yield again.k_hat
+    return Bootstrap(selection, tuple(models), residuals)
