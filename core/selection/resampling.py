@@ -1,8 +1,9 @@
 """How sure a selection is: the same selection, made again on samples like the one observed.
 
-A replicate keeps x, and takes y* = F(x) ± r, where F is the chosen network, r a row's residual and
-the sign is random (the wild bootstrap). So the noise keeps its size from row to row. Drawing whole
-rows instead would repeat some, and BIC takes a repeated row for evidence of more units.
+A replicate keeps x, and takes y* = F(x) ± r, where F is one of the fits, r a row's residual from it
+and the sign is random (the wild bootstrap). So the noise keeps its size from row to row. F is drawn
+by the selection's weights, or a close rival of k̂ would never be seen. Drawing whole rows instead
+would repeat some, and BIC takes a repeated row for evidence of more units.
 """
 
 from collections.abc import Generator
@@ -27,9 +28,10 @@ _ROWS_AT_ONCE = 1000
 
 @dataclass(frozen=True, eq=False)
 class Bootstrap:
-    """The network that each replicate chose."""
+    """The fit that each replicate was drawn from, and the network that it chose."""
 
     selection: Selection = field(repr=False)
+    sources: tuple[Regressor, ...] = field(repr=False)
     models: tuple[Regressor, ...] = field(repr=False)
     residuals: Array = field(repr=False)  # enlarged by what the fit absorbed
 
@@ -57,8 +59,9 @@ class Bootstrap:
         ends = np.full((3, len(inputs)), np.nan)
         for rows in np.array_split(complete, 1 + len(complete) // _ROWS_AT_ONCE):
             fitted = replace(model, coding=None).predict(inputs[rows])
-            # A replicate misses the fit as the fit misses the truth.
-            misses = fitted - np.array([other.predict(inputs[rows]) for other in self.models])
+            # A replicate misses its source as the fit misses the truth.
+            pairs = zip(self.sources, self.models, strict=True)
+            misses = np.array([a.predict(inputs[rows]) - b.predict(inputs[rows]) for a, b in pairs])
             errors = np.quantile(misses[replicate] + noise[:, None], [tail, 1 - tail], axis=0)
             ends[:, rows] = fitted, *(fitted + errors)
         return interval_frame(model, ends, x)
@@ -91,21 +94,27 @@ def bootstrap_in_steps(
         raise InputError(f"selection must be a Selection, not {type(selection).__name__}.")
     replicates, seed = REPLICATES.check_int("replicates", replicates), SEED.check_int("seed", seed)
     x, y = regression_data(selection.model.inputs(x), y)
-    model, units, n = replace(selection.model, coding=None), list(selection.fits), len(y)
-    fitted = model.predict(x)
+    fits, model, n = selection.with_coding(None).fits, selection.model, len(y)
+    units, fitted = list(fits), {k: fit.predict(x) for k, fit in fits.items()}
     rss = selection.rss[units.index(model.k)]
-    if not np.isclose(np.sum((y - fitted) ** 2), rss, rtol=1e-4, atol=1e-8 * n * y.var()):
+    if not np.isclose(np.sum((y - fitted[model.k]) ** 2), rss, rtol=1e-4, atol=1e-8 * n * y.var()):
         raise InputError("x and y must be the rows that the selection was made on.")
-    residuals = (y - fitted) * np.sqrt(n / (n - parameter_count(model.k, selection.d)))
+
+    def residuals(k: int) -> Array:
+        spare_rows = max(n - parameter_count(k, selection.d), 1)
+        return np.asarray((y - fitted[k]) * np.sqrt(n / spare_rows))
+
     batch = np.arange(n) if batch is None else batch
-    models = []
+    sources, models = [], []
     for rng in np.random.default_rng(seed).spawn(replicates):
+        k = int(rng.choice(units, p=selection.weights.to_numpy()))
         signs = rng.choice([-1, 1], batch.max() + 1)[batch]
         again = yield from select_in_steps(
-            x, fitted + signs * residuals, units[0], units[-1], selection.sigma, seed,
+            x, fitted[k] + signs * residuals(k), units[0], units[-1], selection.sigma, seed,
             penalty=selection.penalty, activation=model.activation,
             bound=selection.bound, eta=selection.eta,
         )  # fmt: skip
+        sources.append(fits[k])
         models.append(again.model)
         yield again.k_hat
-    return Bootstrap(selection, tuple(models), residuals)
+    return Bootstrap(selection, tuple(sources), tuple(models), residuals(model.k))

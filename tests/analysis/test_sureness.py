@@ -30,7 +30,13 @@ def test_the_bootstrap_law_is_on_average_that_of_fresh_samples(n, is_sure):
         core.bootstrap(c, *rows, replicates=5).law for c, rows in zip(choices, samples, strict=True)
     ]
     assert np.mean(laws, axis=0) == pytest.approx(fresh, abs=0.15)
-    assert (np.max(laws, axis=1).mean() > 0.9) == is_sure
+    assert (np.max(laws, axis=1).mean() > 0.8) == is_sure
+
+
+def test_a_close_rival_shows_in_the_bootstrap_law():
+    found = core.analyse(core.read_table(core.sample_table("motorcycle")), max_units=3)
+    assert 0.1 < found.selection.weights[3] < 0.5
+    assert 0.03 < found.bootstrap(replicates=60).law[3] < 0.5
 
 
 @pytest.mark.slow

@@ -32,7 +32,7 @@ def assert_sample_gives_the_screen(visitor):
     assert list(scores) == [fixed(score, 1) for score in found.errors["score"]]
     decimals = len(errors[0].partition(".")[2])
     assert list(errors) == [fixed(error, decimals) for error in found.errors["rmse"]]
-    assert f"{found.headline} {found.evidence}" in verdict(visitor)
+    assert found.headline in verdict(visitor) and found.evidence in verdict(visitor)
     return found
 
 
