@@ -57,7 +57,7 @@ class Selection(Result):
         return np.asarray(self.log_likelihood - self.penalties)
 
     @property
-    def weights(self) -> "pd.Series[float]":
+    def weights(self) -> pd.Series[float]:
         """exp T_n(k), scaled to add up to 1. Under BIC, about the chance of each k."""
         odds = np.exp(self.scores - self.scores.max())
         return pd.Series(odds / odds.sum(), pd.Index(list(self.fits), name="k"), name="weight")

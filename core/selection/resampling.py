@@ -7,7 +7,7 @@ would repeat some, and BIC takes a repeated row for evidence of more units.
 """
 
 from collections.abc import Generator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array
 from ..limits import SEED, InputError, Range
+from ..results import Result
 from ..steps import finish
 from .checks import regression_data
 from .choice import Selection, select_in_steps
@@ -26,18 +27,21 @@ _DRAWS = 2000  # of a prediction's error, from which its quantiles are read
 _ROWS_AT_ONCE = 1000
 
 
-@dataclass(frozen=True, eq=False)
-class Bootstrap:
+@dataclass(frozen=True, eq=False, repr=False)
+class Bootstrap(Result):
     """The fit that each replicate was drawn from, and the network that it chose."""
 
-    selection: Selection = field(repr=False)
-    sources: tuple[Regressor, ...] = field(repr=False)
-    models: tuple[Regressor, ...] = field(repr=False)
-    residuals: Array = field(repr=False)  # enlarged by what the fit absorbed
+    selection: Selection
+    sources: tuple[Regressor, ...]
+    models: tuple[Regressor, ...]
+    residuals: Array  # enlarged by what the fit absorbed
 
-    def __repr__(self) -> str:
-        shares = ", ".join(f"{k}: {share:.0%}" for k, share in self.law.items() if share)
-        return f"Bootstrap of {len(self.models):,} replicates. k̂ = {shares}"
+    def _headline(self) -> str:
+        return f"the law of k̂ over {len(self.models):,} replicates"
+
+    def to_frame(self) -> pd.DataFrame:
+        """By k, its `share` of the replicates and its `weight`."""
+        return self.law.to_frame().join(self.selection.weights)
 
     @property
     def law(self) -> "pd.Series[float]":

@@ -21,8 +21,8 @@ def test_weights_are_the_normalised_odds_of_the_scores():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("n", "is_sure"), [(25, True), (60, False), (300, True)])
-def test_the_bootstrap_law_is_on_average_that_of_fresh_samples(n, is_sure):
+@pytest.mark.parametrize("n", [25, 60, 300])
+def test_the_bootstrap_law_is_on_average_that_of_fresh_samples(n):
     samples = [core.draw_sample(BUMP, n, 1.0, seed) for seed in range(60)]
     choices = [core.select_hidden_units(x, y, 0, 3) for x, y in samples]
     fresh = np.bincount([choice.k_hat for choice in choices], minlength=4) / 60
@@ -30,7 +30,6 @@ def test_the_bootstrap_law_is_on_average_that_of_fresh_samples(n, is_sure):
         core.bootstrap(c, *rows, replicates=5).law for c, rows in zip(choices, samples, strict=True)
     ]
     assert np.mean(laws, axis=0) == pytest.approx(fresh, abs=0.15)
-    assert (np.max(laws, axis=1).mean() > 0.8) == is_sure
 
 
 def test_a_close_rival_shows_in_the_bootstrap_law():

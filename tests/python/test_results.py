@@ -56,6 +56,7 @@ MAKERS = {
         TEACHER, sizes=[30, 60], replicates=2, max_units=2
     ).rescored({"BIC": "bic", TAG: lambda n, k: k}),
     core.Analysis: lambda: core.analyse(tagged_table(), max_units=2),
+    core.Bootstrap: lambda: made(core.Analysis).bootstrap(replicates=3),
     core.Table: lambda: core.inspect_table(tagged_table().to_csv(index=False).encode()),
 }
 

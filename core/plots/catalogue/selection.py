@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from ...analysis import Analysis
-from ...selection import Regressor, Selection, Study
-from ..analysis import effect_charts, residual_chart
+from ...selection import Bootstrap, Regressor, Selection, Study
+from ..analysis import effect_charts, residual_chart, sureness_chart
 from ..selection.scores import score_bars
 from ..selection.study import shares_charts
 from ..views import Chart
@@ -27,6 +27,9 @@ FIGURES: dict[type, dict[str, Callable[[Any], Sequence[Chart]]]] = {
     Selection: {
         "scores": lambda choice: [score_bars(choice)],
         "network": lambda choice: _network(choice.model),
+    },
+    Bootstrap: {
+        "law": lambda drawn: [sureness_chart(drawn.selection, [net.k for net in drawn.models])]
     },
     Study: {"shares": lambda study: shares_charts(study, study.criteria)},
     Analysis: {
