@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 LOWEST := build/lowest
 QUICK := not (outside or browser or slow)
+TWO_AT_ONCE := -n 2 --dist loadfile
 
-.PHONY: run room quick test outside lowest lint bench load corners
+.PHONY: compiled run room quick test outside lowest lint bench load corners
 
 run: .venv/installed
 	$(BIN)/python -m ui.host.launcher $(OPTIONS)
@@ -11,13 +12,13 @@ run: .venv/installed
 room: .venv/installed
 	$(BIN)/python -m ui.host.launcher --room $(OPTIONS)
 
-test: .venv/installed-dev
-	$(BIN)/pytest -m "not outside" $(OPTIONS)
+test: compiled
+	$(BIN)/pytest $(TWO_AT_ONCE) -m "not outside" $(OPTIONS)
 
-quick: .venv/installed-dev
-	$(BIN)/pytest -m "$(QUICK)" $(OPTIONS)
+quick: compiled
+	$(BIN)/pytest $(TWO_AT_ONCE) -m "$(QUICK)" $(OPTIONS)
 
-outside: .venv/installed-dev
+outside: compiled
 	$(BIN)/pytest -m outside $(OPTIONS)
 
 # The quick tests, with each dependency at the lower end of its range in pyproject.toml.
@@ -41,6 +42,10 @@ load: .venv/installed-dev
 
 corners: .venv/installed-dev
 	$(BIN)/python -m benchmarks.corners
+
+# Once, and not in each process that the tests start.
+compiled: .venv/installed-dev
+	$(BIN)/python -c "from core.warm_up import compile_kernels; compile_kernels()"
 
 .venv/installed: requirements.txt
 	$(PYTHON) -m venv .venv

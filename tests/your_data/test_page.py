@@ -144,7 +144,7 @@ def test_names_stay_text_everywhere(visit, tmp_path, monkeypatch):
     picture = ElementTree.fromstring(visitor.download(button(visitor, "SVG", "effect-1")))
     assert HOSTILE[0] in picture.itertext()
     latex = visitor.download(button(visitor, "LaTeX", "columns")).decode()
-    assert r"\$a\$" in latex and r"\textbackslash{}" in latex
+    assert r"{\$}a{\$}" in latex and r"{\textbackslash}" in latex
     for control in (button(visitor, "CSV", "first-rows"), button(visitor, "rows and predictions")):
         header = next(csv.reader(io.StringIO(visitor.download(control).decode("utf-8-sig"))))
         assert header[header.index(HOSTILE[0]) :][:4] == [*HOSTILE[:2], "'=1+1", HOSTILE[3]]
