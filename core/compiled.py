@@ -75,7 +75,7 @@ view = cast(Callable[[Array, tuple[int, ...]], Array], _view)
 def _compile(function: Function, **options: Any) -> Function:
     compiled: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)
     with suppress(RuntimeError):  # no folder is writable: each process compiles for itself
-        compiled._cache = _Cache(function)  # type: ignore[no-untyped-call]
+        compiled._cache = _Cache(function)
     return cast(Function, compiled)
 
 

@@ -6,6 +6,8 @@ by the selection's weights, or a close rival of k̂ would never be seen. Drawing
 would repeat some, and BIC takes a repeated row for evidence of more units.
 """
 
+from __future__ import annotations
+
 from collections.abc import Generator
 from dataclasses import dataclass, replace
 
@@ -44,7 +46,7 @@ class Bootstrap(Result):
         return self.law.to_frame().join(self.selection.weights)
 
     @property
-    def law(self) -> "pd.Series[float]":
+    def law(self) -> pd.Series[float]:
         """The share of replicates that chose each k."""
         chosen = pd.Series([model.k for model in self.models], name="k")
         shares = chosen.value_counts(normalize=True).rename("share")

@@ -121,4 +121,4 @@ def test_a_page_loads_drags_steps_downloads_and_comes_back(driver, server_url, p
     settle(driver)
     assert driver.current_url == link
     assert driver.execute_script("return faults") == []
-    assert not driver.find_elements("css selector", ".notice.warning, [role=dialog]")
+    assert not first(driver, ".notice.warning, [role=dialog]")

@@ -95,4 +95,4 @@ def test_a_page_prints_on_a4_without_controls_and_with_nothing_cut(visit, link, 
     tab.page.emulate_media(media="print")
     tab.page.set_viewport_size({"width": 688, "height": 1000})  # A4, less its margins
     assert tab.page.evaluate(CUT) == []
-    assert tab.page.locator(":is(input, select, textarea):visible:not(.card *)").count() == 0
+    assert tab.page.locator(":is(.field input, select, textarea, button):visible").count() == 0
