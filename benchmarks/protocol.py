@@ -168,7 +168,9 @@ class ProtocolVisitor:
             self._schedule_panels(component.id, props)
 
     def _note_picture(self, props):
-        if self.changed_at and props["views"] and not props["status"]:
+        # On /bic, the fit at the current n is final while the other sizes are filled in.
+        is_final = not props["status"] or props["status"].startswith("Fitting the other sizes")
+        if self.changed_at and props["views"] and is_final:
             self.picture_delays.append(time.perf_counter() - self.changed_at)
             self.changed_at = None
 

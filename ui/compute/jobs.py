@@ -43,7 +43,7 @@ class Job:
     items: list[Any] = field(default_factory=list)
     error: str = ""
     nbytes: int = 4096  # at least its own bookkeeping
-    seconds: float = 0
+    seconds: float = 0  # of CPU time, which does not grow when the server is busy
     is_slow: bool = False  # its last slice took seconds
     askers: WeakSet[Asker] = field(default_factory=WeakSet)
     asked_at: float = 0
@@ -69,6 +69,7 @@ class Job:
 
     def take(self, piece: Slice) -> None:
         self.nbytes += len(piece.items)
+        self.seconds += piece.cpu_seconds
         self.error = piece.error
         if self.nbytes > BYTES_PER_JOB and not self.is_private:  # uploads have their own budget
             self.error = "The result is too large to keep on a shared server. Make it smaller."

@@ -21,3 +21,4 @@ class Slice(NamedTuple):
     items: bytes  # pickled
     done: bool
     error: str
+    cpu_seconds: float = 0

@@ -164,8 +164,7 @@ class Pool:
         job = worker.jobs[piece.job]
         job.take(piece)
         with self._changed:
-            seconds = time.monotonic() - worker.running.pop(job)
-            job.seconds, job.is_slow = job.seconds + seconds, seconds > SLOW_SECONDS
+            job.is_slow = time.monotonic() - worker.running.pop(job) > SLOW_SECONDS
             if job.error and not piece.done:
                 worker.dropped.append(job.number)
             if job.error or piece.done:

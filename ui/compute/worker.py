@@ -25,7 +25,7 @@ from ui.host import heap
 
 
 def advance(request: Advance, running: dict[int, Iterator[Any]]) -> Slice:
-    began, items = time.perf_counter(), []
+    began, used, items = time.perf_counter(), time.thread_time(), []
     done, error = True, ""
     try:
         if request.task is not None:
@@ -44,7 +44,7 @@ def advance(request: Advance, running: dict[int, Iterator[Any]]) -> Slice:
         content, error = b"", FAILURE
     if done or error:
         running.pop(request.job, None)
-    return Slice(request.job, content, done, error)
+    return Slice(request.job, content, done, error, time.thread_time() - used)
 
 
 def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
@@ -70,6 +70,8 @@ def main() -> None:
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not garble a reply
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the server stops its workers
+    if sys.platform != "win32":
+        os.nice(5)  # answering a slider comes before computing
     heap.keep_small()
     for module in sys.argv[1:]:
         importlib.import_module(module)

@@ -147,8 +147,12 @@ export class Chart {
   }
 
   draw() {
-    const { top, bottom } = this.plot.getBoundingClientRect();
-    if (top < innerHeight && bottom > 0) {
+    // Measuring lays the page out again, and a drag does not move the charts.
+    if (!isDragging() || !this.isOnScreen) {
+      const { top, bottom } = this.plot.getBoundingClientRect();
+      this.isOnScreen = top < innerHeight && bottom > 0;
+    }
+    if (this.isOnScreen) {
       this.drawNow();
     } else {
       postponed.add(this);

@@ -31,7 +31,7 @@ Draw = Callable[[], None]
 SHORTEST_PAUSE = 0.2  # lets a run of key presses end first
 LONGEST_PAUSE = 2.0
 _CHANGES_WHEN_FULL = 100  # by all visitors, within the longest pause
-_POLLS_A_SECOND = 40  # by all visitors together
+_POLLS_A_SECOND = 15  # by all visitors together
 _changes: deque[float] = deque(maxlen=_CHANGES_WHEN_FULL)
 
 

@@ -1,6 +1,7 @@
 // Marks the glossary's terms wherever they stand, and defines one on hover, tap or focus.
 
 import { element } from "./dom.js";
+import { isDragging } from "./drag.js";
 
 const UNMARKED = "svg, math, .katex, code, pre, a, button, summary, select, textarea, h1, dfn, td, .definitions, [role=option]";
 const BLOCK = '.card, .controls, [data-testid="stElementContainer"]';
@@ -52,13 +53,18 @@ export function create() {
     rests.delete(node);
   }
 
+  function markSoon() {
+    timer = isDragging() ? setTimeout(markSoon, QUIET_MS) : null;
+    if (!timer) markAll();
+  }
+
   const observer = new MutationObserver((records) => {
     for (const { type, target, removedNodes } of records) {
       if (type === "characterData") dropRest(target);
       else removedNodes.forEach(dropRest);
     }
     // Not put off by later changes, or a page that plays would never be marked.
-    timer ??= setTimeout(() => ((timer = null), markAll()), QUIET_MS);
+    timer ??= setTimeout(markSoon, QUIET_MS);
   });
 
   function define(word) {
