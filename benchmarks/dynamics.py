@@ -27,7 +27,7 @@ CALLS = {
     "run_network(Net(g=10), 10_000, seed=1)": 5,
     "run_network(Net(g=10, n_neurons=10), 10_000)": None,
     "run_network(Net(g=10, n_neurons=500))": None,
-    "[stability_loss(Net(), seed) for seed in range(8)]": 3,
+    "[stability_loss(Net(), seed=seed) for seed in range(8)]": 3,
     "stability_loss(Net(n_neurons=300))": None,
     "sweep_gains(Net(), GAINS, seed=1)": None,
     "mean_field_separation(Net(g=8))": None,

@@ -2,7 +2,11 @@ import asyncio
 import random
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from benchmarks.protocol import ProtocolVisitor
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_panels_answer_survives_another_panels_request(server_url):

@@ -6,6 +6,8 @@ import pytest
 
 from benchmarks import corners
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def capped():

@@ -21,8 +21,8 @@ export function create() {
     let from = 0;
     const marked = new Set([...block.querySelectorAll("dfn")].map((each) => each.dataset.term));
     for (const match of node.data.matchAll(pattern)) {
-      const { term } = entries.get(match[1].toLowerCase());
-      if (marked.has(term)) continue;
+      const { term, only } = entries.get(match[1].toLowerCase());
+      if (marked.has(term) || !location.href.match(only)) continue;
       marked.add(term);
       const word = element("dfn", { tabIndex: 0 }, match[0]);
       word.dataset.term = term;
