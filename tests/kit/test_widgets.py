@@ -115,3 +115,21 @@ def test_the_link_catches_up_when_the_browser_refuses_a_write(demo):
     demo.page.evaluate(refuse_once)
     demo.set("slope", 0.5).page.wait_for_url("**/?slope=0.5")
     assert demo.page.get_by_role("dialog").count() == 0
+
+
+@pytest.mark.parametrize("is_click_first", [True, False])
+def test_a_click_and_an_edit_at_one_moment_are_both_heard(demo, is_click_first):
+    both = """async (isClickFirst) => {
+      const box = document.querySelector('[data-name=slope] input.number');
+      const acts = [
+        () => document.querySelector('.st-key-share button').click(),
+        () => Object.assign(box, {value: '0.5'}).dispatchEvent(new Event('change')),
+      ];
+      for (const act of isClickFirst ? acts : acts.reverse()) {
+        act();
+        for (let wait = 0; wait < 20; wait++) await null;  // promises run, and timers do not
+      }
+    }"""
+    demo.page.evaluate(both, is_click_first)
+    demo.page.get_by_role("dialog").wait_for()
+    demo.page.wait_for_url("**/?slope=0.5")

@@ -4,6 +4,7 @@
 
 import { dragTo, release } from "./drag.js";
 import { useSession } from "./services.js";
+import { alone } from "./turns.js";
 
 const LOST_AFTER_MS = 4000;
 const bridges = new Map();
@@ -14,12 +15,6 @@ const styled = new Promise((resolve) => {
   link.onload = link.onerror = resolve;
   document.head.append(link);
 });
-
-// Streamlit reruns one fragment for all the events of a tick, so each event gets a tick of its own.
-let turn = Promise.resolve();
-function inTurn(action) {
-  turn = turn.then(action).catch(reportError).then(() => new Promise((next) => setTimeout(next)));
-}
 
 class Bridge {
   constructor(parent, module) {
@@ -51,7 +46,7 @@ class Bridge {
     clearTimeout(this.timer);
     if (!this.inFlight) return;
     const event = { ...this.inFlight, sentAt: performance.now() };
-    inTurn(() => this.removed || this.component.setStateValue("event", event));
+    alone(() => this.removed || this.component.setStateValue("event", event));
     this.timer = setTimeout(() => this.transmit(), LOST_AFTER_MS);
   }
 
