@@ -104,8 +104,8 @@ def test_downloads_in_a_french_browser(visit):
     visitor.click("Day first")
     assert visitor.table("columns")["day"][0] == "date"
     names, *lines = download("rows and predictions")
-    assert names == "id\tday\tx\ty\tprediction\tresidual"
-    assert [line.rsplit("\t", 2)[0] for line in lines] == rows and "," not in lines[0]
+    assert names == "id\tday\tx\ty\tprediction\tresidual\t90% interval, low\t90% interval, high"
+    assert [line.rsplit("\t", 4)[0] for line in lines] == rows and "," not in lines[0]
 
 
 @pytest.mark.slow
