@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from .analysis.words import counted, listed
 from .backprop import MLP
 from .coding import Coding
 from .limits import quoted
@@ -13,7 +14,7 @@ _NAMES_SHOWN = 8
 def describe_network(network: MLP | Regressor) -> str:
     """A few sentences of plain text. They hold users' names, so show them as text."""
     if isinstance(network, Regressor):
-        what = f"A network of {_counted(network.k, f'hidden {network.activation} unit')}"
+        what = f"A network of {counted(network.k, f'hidden {network.activation} unit')}"
         if network.k == 0 or network.activation == "linear":
             what = "A straight line" if network.k else "A constant"
         return f"{what}. {_by_name(network.coding) if network.coding else _by_position(network.d)}"
@@ -40,14 +41,9 @@ def _by_name(coding: Coding) -> str:
 
 def _by_position(count: int, labels: Sequence[str] = ()) -> str:
     order = f", in the order {_listed([*map(quoted, labels)])}" if labels else ""
-    return f"It takes {_counted(count, 'input')} by position, not by name{order}."
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count} {thing}{'s' * (count != 1)}"
+    return f"It takes {counted(count, 'input')} by position, not by name{order}."
 
 
 def _listed(items: Sequence[str]) -> str:
-    if len(items) > _NAMES_SHOWN + 1:
-        items = [*items[:_NAMES_SHOWN], f"{len(items) - _NAMES_SHOWN} more"]
-    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else items[0]
+    """One name more takes no more room than "1 more"."""
+    return listed(items, _NAMES_SHOWN + (len(items) == _NAMES_SHOWN + 1))

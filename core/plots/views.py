@@ -20,7 +20,6 @@ Spec = dict[str, Any]
 
 SIMULATION = "var(--simulation)"
 THEORY = "var(--theory)"
-PUBLISHED = "var(--published)"
 PINNED = "var(--pinned)"
 POSITIVE = "var(--positive)"
 NEGATIVE = "var(--negative)"

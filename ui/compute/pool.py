@@ -90,8 +90,9 @@ class Pool:
             return job
 
     def find(self, task: Task[Any]) -> Job | None:
+        key, _ = identify(task)
         with self._changed:
-            return self._known.get(identify(task)[0])
+            return self._known.get(key)
 
     def release(self, asker: Asker, jobs: Iterable[Job]) -> None:
         with self._changed:
