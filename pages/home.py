@@ -23,7 +23,11 @@ LABS = [
         panels.boundary,
         "Follow every number of one learning step, from the input to the new weights. Then watch "
         "thousands of steps bend a boundary.",
-        {"backprop": "**Walk through one step**", "training": "Watch a network learn"},
+        {
+            "backprop": "**Walk through one step**",
+            "exercise": "Work a step by hand",
+            "training": "Watch a network learn",
+        },
     ),
     (
         "Model selection",

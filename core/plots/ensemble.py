@@ -50,7 +50,7 @@ def u_histogram(now: Summary, reach: float, pins: Pins = (), height: int = _HEIG
     layout = {"xaxis": axis("potential u", (-reach, reach)), "yaxis": _density(data, 3.3 / reach)}
     top = 0.92 * layout["yaxis"]["range"][1]
     mark = line([-now.law.net.theta_bar] * 2, [0, top], MUTED, "−θ̄", dash="dot")
-    label = {"mode": "lines+text", "text": ["", "  −θ̄"], "textposition": "middle right"}
+    label = {"mode": "lines+text", "text": ["", "  −θ̄"], "textposition": "bottom right"}
     data.insert(2, mark | label | {"showlegend": False})
     outside = 1 - np.ptp(np.interp([-reach, reach], edges, below))
     title = f"Potentials u ({outside:.0%} off the axis)" if outside > 0.01 else "Potentials u"
