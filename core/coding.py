@@ -7,12 +7,13 @@ table is coded alike, whatever the order of its columns, its first date or its c
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_hashable, is_string_dtype
 
 from .arrays import Array, finite_array, real_array
 from .limits import InputError, Range, check_choice, quoted
@@ -33,6 +34,18 @@ _KIND_OF_TYPE = {  # by pandas' name for what a column holds; anything else is a
 def kind_of(values: Values) -> str:
     """One of `KINDS`. A time of day is the duration since midnight."""
     return _KIND_OF_TYPE.get(pd.api.types.infer_dtype(values.dropna()), "category")
+
+
+def check_cells(table: pd.DataFrame, names: Collection[str]) -> None:
+    """Refuse a list, a dict or an array in a cell of these columns: it is no value of any kind."""
+    for name, values in table.items():
+        if name in names and kind_of(values) == "category" and not is_string_dtype(values):
+            for row, cell in values.items():
+                if not is_hashable(cell):
+                    raise InputError(
+                        f"Column {quoted(name)} has several values in one cell, in row {row}: "
+                        "each cell must hold one number, date or text."
+                    )
 
 
 @dataclass(frozen=True)
@@ -334,6 +347,7 @@ def _with_columns(table: pd.DataFrame, columns: Sequence[Column]) -> pd.DataFram
     needed = {name for column in columns for name in (column.name, *column.coded_names)}
     if repeated := needed.intersection(table.columns[table.columns.duplicated()]):
         raise InputError(f"The table has several columns named {quoted(min(repeated))}.")
+    check_cells(table, needed)
     return table
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
-from ..coding import Coding
+from ..coding import Coding, check_cells
 from ..limits import InputError, quoted
 from ..selection.limits import VALUE
 from .missing_codes import missing_codes
@@ -56,6 +56,8 @@ def choose_roles(
         raise InputError(f"The table has several columns named {quoted(name)}.")
     if isinstance(inputs, str):
         raise InputError("inputs must be a list of column names, or None.")
+    # A default is chosen among all the columns. `prepare` checks inputs that were given.
+    check_cells(table, table.columns if target is None or inputs is None else [str(target)])
     target = default_target(table) if target is None else str(target)
     if target not in table:
         raise InputError(f"The table has no column {target!r}.")

@@ -2,8 +2,10 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
+import core
 from core.analysis.missing_codes import missing_codes
 from core.analysis.sample import choose_roles
 
@@ -74,3 +76,28 @@ def test_inputs_beyond_twenty_are_left_out_and_said():
 )
 def test_codes_for_missing_are_told_from_values(values, codes):
     assert missing_codes(pd.Series(values, dtype=float)) == codes
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [[1, 2]] * N,
+        [1.5] * (N - 1) + [{"a": 1}],
+        list(np.ones((N, 2))),
+        pd.array([[1, 2]] * N, pd.ArrowDtype(pa.list_(pa.int64()))),
+    ],
+)
+def test_a_column_with_several_values_in_a_cell_is_named_if_it_would_be_used(cells):
+    table, plain = BASE.assign(tags=cells), BASE.assign(tags=["a", "b"] * (N // 2))
+    found = core.analyse(plain, max_units=1)
+    for use in (
+        lambda: core.analyse(table),
+        lambda: core.analyse(table, "tags", ["dose"]),
+        lambda: core.analyse(table, "y", ["tags"]),
+        lambda: core.table_examples(table, ["tags"], "y"),
+        lambda: found.predict(table),
+        lambda: found.interval(table),
+    ):
+        with pytest.raises(core.InputError, match="Column “tags” has several values in one cell"):
+            use()
+    assert core.analyse(table, "y", ["dose"], max_units=1).inputs == ["dose"]
