@@ -7,7 +7,7 @@ table is coded alike, whatever the order of its columns, its first date or its c
 from __future__ import annotations
 
 import json
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, TypeAlias
 
@@ -36,16 +36,15 @@ def kind_of(values: Values) -> str:
     return _KIND_OF_TYPE.get(pd.api.types.infer_dtype(values.dropna()), "category")
 
 
-def check_cells(table: pd.DataFrame, names: Collection[str]) -> None:
-    """Refuse a list, a dict or an array in a cell of these columns: it is no value of any kind."""
-    for name, values in table.items():
-        if name in names and kind_of(values) == "category" and not is_string_dtype(values):
-            for row, cell in values.items():
-                if not is_hashable(cell):
-                    raise InputError(
-                        f"Column {quoted(name)} has several values in one cell, in row {row}: "
-                        "each cell must hold one number, date or text."
-                    )
+def check_cells(values: Values) -> None:
+    """Refuse a list, a dict or an array in a cell: it is a value of none of `KINDS`."""
+    if kind_of(values) == "category" and not is_string_dtype(values):
+        for row, cell in values.items():
+            if not is_hashable(cell):
+                raise InputError(
+                    f"Column {quoted(values.name)} has several values in one cell, in row {row}: "
+                    "each cell must hold one number, date or text."
+                )
 
 
 @dataclass(frozen=True)
@@ -327,6 +326,7 @@ def raw_columns(numbers: pd.DataFrame) -> tuple[Column, ...]:
 
 def labels_of(values: Values) -> tuple[str, ...]:
     """The distinct values, in order, as text."""
+    check_cells(values)
     return tuple(dict.fromkeys(map(_label, pd.factorize(values, sort=True)[1])))
 
 
@@ -347,7 +347,8 @@ def _with_columns(table: pd.DataFrame, columns: Sequence[Column]) -> pd.DataFram
     needed = {name for column in columns for name in (column.name, *column.coded_names)}
     if repeated := needed.intersection(table.columns[table.columns.duplicated()]):
         raise InputError(f"The table has several columns named {quoted(min(repeated))}.")
-    check_cells(table, needed)
+    for name in sorted(needed & present):
+        check_cells(table[name])
     return table
 
 

@@ -56,8 +56,9 @@ def choose_roles(
         raise InputError(f"The table has several columns named {quoted(name)}.")
     if isinstance(inputs, str):
         raise InputError("inputs must be a list of column names, or None.")
-    # A default is chosen among all the columns. `prepare` checks inputs that were given.
-    check_cells(table, table.columns if target is None or inputs is None else [str(target)])
+    for name, values in table.items():  # a default is chosen among all the columns
+        if target is None or inputs is None or name == str(target):
+            check_cells(values)
     target = default_target(table) if target is None else str(target)
     if target not in table:
         raise InputError(f"The table has no column {target!r}.")

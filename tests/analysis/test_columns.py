@@ -95,6 +95,7 @@ def test_a_column_with_several_values_in_a_cell_is_named_if_it_would_be_used(cel
         lambda: core.analyse(table, "tags", ["dose"]),
         lambda: core.analyse(table, "y", ["tags"]),
         lambda: core.table_examples(table, ["tags"], "y"),
+        lambda: core.Dataset.from_table(table, ["dose"], "tags", "classes"),
         lambda: found.predict(table),
         lambda: found.interval(table),
     ):
