@@ -67,6 +67,13 @@ class Number(Field):
         except ValueError:
             raise InputError(f"must be {self.allowed}") from None
 
+    def parse_entry(self, text: str) -> float:
+        """`parse`, for one number among several in a `Text`: a refusal quotes it."""
+        try:
+            return self.parse(text)
+        except InputError as error:
+            raise InputError(f"“{text.strip()[:20]}” {error}") from None
+
     def format(self, value: float) -> str:
         return repr(float(value) + 0.0).removesuffix(".0")
 

@@ -44,17 +44,10 @@ def _shape_of(layers: Layers) -> tuple[int, ...]:
     return (len(layers[0][0]) - 1, *map(len, layers))
 
 
-def _read_number(word: str) -> float:
-    try:
-        return _NUMBER.parse(word)
-    except InputError as error:
-        raise InputError(f"“{word[:20]}” {error}") from None
-
-
 def _read_rows(text: str) -> Rows:
     # A comma between digits is a decimal comma.
     lines = [re.sub(r",(?!\d)", " ", line).split() for line in text.split(";")]
-    rows = tuple(tuple(map(_read_number, words)) for words in lines if words)
+    rows = tuple(tuple(map(_NUMBER.parse_entry, words)) for words in lines if words)
     if len({len(row) for row in rows}) != 1:
         raise InputError("give as many numbers on each side of a “;”, with spaces between them")
     return rows

@@ -53,7 +53,7 @@ def teacher_fields(default: str, **more_teachers: str) -> dict[str, Field]:
         "teacher_k": Number("True units k⁰", 3, UNITS),
         "d": Number("Inputs d", 1, limits.INPUTS),
         "teacher_seed": Number("Teacher's seed", 0, SEED),
-        "beta": _Weights("Offset β", start["beta"], _read_number, _PARAMETER.format),
+        "beta": _Weights("Offset β", start["beta"], _PARAMETER.parse_entry, _PARAMETER.format),
         "a": _Weights("Heights a", start["a"], _read_list, _write_list, help=each),
         "b": _Weights("Biases b", start["b"], _read_list, _write_list, help=each),
         "w": _Weights("Weights w", start["w"], _read_rows, _write_rows, help=rows),
@@ -110,15 +110,8 @@ def _parameters(network: core.Regressor) -> Values:
     return {"beta": network.beta, "a": tuple(a), "b": tuple(b), "w": tuple(map(tuple, w))}
 
 
-def _read_number(text: str) -> float:
-    try:
-        return _PARAMETER.parse(text)
-    except InputError as error:
-        raise InputError(f"“{text.strip()[:20]}” {error}") from None
-
-
 def _read_rows(text: str) -> tuple[Numbers, ...]:
-    rows = tuple(tuple(map(_read_number, row.split())) for row in text.split(","))
+    rows = tuple(tuple(map(_PARAMETER.parse_entry, row.split())) for row in text.split(","))
     UNITS.check("the number of units", len(rows))
     if len({len(row) for row in rows}) > 1:
         raise InputError("every unit needs as many numbers as the others")
