@@ -1,7 +1,6 @@
 """Buttons that save a page's network as JSON, and load one back."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import TypeVar
 
 import streamlit as st
@@ -9,7 +8,6 @@ import streamlit as st
 import core
 from core.limits import InputError
 from ui.host.uploads import upload_button
-from ui.kit import panels
 from ui.kit.session import session
 
 Kind = TypeVar("Kind", core.MLP, core.Regressor)
@@ -21,12 +19,8 @@ _KINDS = {
 }
 
 
-@dataclass
-class _Loads:
-    """What became of the last file given to each button, by its key."""
-
-    refusals: dict[str, str] = field(default_factory=dict)
-    just_loaded: set[str] = field(default_factory=set)
+class _JustLoaded(set[str]):
+    """The keys of the buttons whose network the rest of the page has yet to see."""
 
 
 def save_button(network: core.MLP | core.Regressor, file_name: str = "network.json") -> None:
@@ -48,7 +42,7 @@ def load_button(
     It may refuse the network by raising `InputError` before it changes anything. The reason for
     any refusal is shown here. After a load, the whole page runs again.
     """
-    loads = session().until_leaving(_Loads)
+    just_loaded = session().until_leaving(_JustLoaded)
 
     def load(name: str, content: bytes) -> None:
         try:
@@ -59,14 +53,10 @@ def load_button(
                 )
             use(network)
         except InputError as error:
-            loads.refusals[key] = f"“{name}” was not loaded. {error}"
-        else:
-            loads.refusals.pop(key, None)
-            loads.just_loaded.add(key)
+            raise InputError(f"“{name}” was not loaded. {error}") from None
+        just_loaded.add(key)
 
     upload_button(key, label, load, types=["json"], megabytes=_MEGABYTES)
-    if reason := loads.refusals.get(key):
-        panels.notice(reason)
-    if key in loads.just_loaded:
-        loads.just_loaded.remove(key)
+    if key in just_loaded:
+        just_loaded.remove(key)
         st.rerun()

@@ -39,7 +39,6 @@ _BOXES = {
 class _Editing:
     step: str = ""  # the id of the one on show
     before: Draft | None = None  # what Undo brings back
-    refusal: str = ""
 
 
 @main_panel
@@ -57,7 +56,7 @@ def _draw(draft: Draft, editing: _Editing) -> None:
     with outline:
         boxes("lesson-title", {"lesson": Text("Title of the lesson", draft.title)}, _edit)
         _outline(draft, place, editing)
-        _other_starts(editing)
+        _other_starts()
     with wording:
         if not draft.steps:
             notice("There is no step yet. Add one from a lab, or start from a copy.", "info")
@@ -81,7 +80,7 @@ def _change(change: Callable[[Draft], object]) -> None:
     """`change` alters the draft, or returns another."""
     editing = session().until_leaving(_Editing)
     if draft := Draft.load():
-        editing.before, editing.refusal = Draft.load(), ""
+        editing.before = Draft.load()
         other = change(draft)
         (other if isinstance(other, Draft) else draft).save()
 
@@ -120,8 +119,8 @@ def _outline(draft: Draft, place: int, editing: _Editing) -> None:
             st.button(label, disabled=not possible, on_click=_change, args=(change,))
 
 
-def _other_starts(editing: _Editing) -> None:
-    lessons = library.built_in() | library.in_folder()[0]
+def _other_starts() -> None:
+    lessons = library.on_server()
 
     def start_from(texts: dict[str, str]) -> None:
         chosen = lessons.get(texts["start"].removeprefix("copy "))
@@ -133,14 +132,12 @@ def _other_starts(editing: _Editing) -> None:
             lesson = files.read(content)
             _change(lambda _: Draft.copy_of(lesson))
         except InputError as error:
-            editing.refusal = f"“{name}” was refused. {error}"
+            raise InputError(f"“{name}” was refused. {error}") from None
 
     options = {"": "Choose…", "(empty)": "An empty lesson"}
     options |= {f"copy {name}": f"A copy of {each.subject[:50]}" for name, each in lessons.items()}
     boxes("start", {"start": Choice("Replace the draft by", "", options)}, start_from)
     upload_button("draft", "Or by a lesson's file", open_file, types=["toml"], megabytes=1)
-    if editing.refusal:
-        notice(editing.refusal)
     st.caption("The draft is kept in this browser. Undo takes back the last change.")
 
 

@@ -1,6 +1,5 @@
 """A lesson, step by step: predict, look, read why, and hand in the summary."""
 
-from dataclasses import dataclass
 from html import escape
 
 import streamlit as st
@@ -13,17 +12,11 @@ from ui.kit.board import board
 from ui.kit.boxes import boxes
 from ui.kit.fields import Text
 from ui.kit.panels import main_panel, notice
-from ui.kit.session import session
 from ui.labs.lessons.predictions import NUMBER, Predictions, name_of
 from ui.labs.lessons.settings import SETTINGS
 from ui.site import layout, navigation
 from ui.site.lessons import files, library, prose, way_back
 from ui.site.lessons.lesson import Lesson, Step
-
-
-@dataclass
-class _FileRefusal:
-    reason: str = ""
 
 
 @main_panel
@@ -177,18 +170,14 @@ def _summary(predictions: Predictions) -> None:
 
 
 def _other_lessons() -> None:
-    refusal = session().until_leaving(_FileRefusal)
-
     def open_file(name: str, content: bytes) -> None:
         try:
             SETTINGS.update(lesson=files.pack(files.read(content)))
-            refusal.reason = ""
         except InputError as error:
-            refusal.reason = f"“{name}” was refused. {error}"
+            raise InputError(f"“{name}” was refused. {error}") from None
 
-    refusals = library.in_folder()[1]
     with st.expander("Open a lesson's file, or write your own"):
         upload_button("lesson", "A lesson's file", open_file, types=["toml"], megabytes=1)
         navigation.link("lesson-editor", "Write a lesson")
-    for reason in filter(None, [refusal.reason, *refusals]):
+    for reason in library.in_folder()[1]:
         notice(reason)

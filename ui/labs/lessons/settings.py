@@ -29,7 +29,7 @@ class _LessonName(Field):
 
     def describe(self) -> dict[str, Any]:
         current = SETTINGS["lesson"]
-        lessons = library.built_in() | library.in_folder()[0] | {current: library.find(current)}
+        lessons = library.on_server() | {current: library.find(current)}
         options = [(name, lesson.subject[:60]) for name, lesson in lessons.items()]
         return super().describe() | {"options": options}
 

@@ -34,10 +34,14 @@ def in_folder() -> tuple[dict[str, Lesson], list[str]]:
     return lessons, refusals
 
 
+def on_server() -> dict[str, Lesson]:
+    return built_in() | in_folder()[0]
+
+
 def find(name: str) -> Lesson:
     if name.startswith(files.PACKED):
         return files.unpack(name)
-    lessons = built_in() if name in _BUILT_IN else built_in() | in_folder()[0]
+    lessons = built_in() if name in _BUILT_IN else on_server()
     if name not in lessons:
         raise InputError(f"This server's lessons are {', '.join(lessons)}.")
     return lessons[name]
