@@ -56,9 +56,8 @@ class _Loaded:
     source_key: str = ""
 
 
-def _work(*, quietly: bool = True) -> _Work | None:
-    origin, read = source.current(), source.table(quietly=quietly)
-    if not origin or not read:
+def _work(read: Private[core.Table] | None) -> _Work | None:
+    if not read or not (origin := source.current()):
         return None
     frame = read.value.frame
     names = dict(enumerate(frame.columns, 1))
@@ -82,7 +81,7 @@ def lab() -> None:
     with controls:
         source.controls()
     with picture, refusals():
-        if not (work := _work(quietly=False)):
+        if not (work := _work(source.table_or_obstacle())):
             own_table.choose(None)
             return
         with controls:
@@ -159,7 +158,7 @@ def _offer_to_other_pages(work: _Work) -> bool:
 
 @panel
 def closer_look() -> None:
-    if (work := _work()) and (found := work.latest(core.Analysis)):
+    if (work := _work(source.table())) and (found := work.latest(core.Analysis)):
         st.header("A closer look", anchor=False)
         settings.controls("bootstrap")
         resampled = compute(Resampling(work.task)) if settings["bootstrap"] else None
@@ -175,13 +174,13 @@ def closer_look() -> None:
 
 @panel
 def what_was_read() -> None:
-    work = _work()
+    work = _work(source.table())
     preview.show(work.roles if work else Roles("", [], {}))
 
 
 @panel
 def take_away() -> None:
-    work = _work()
+    work = _work(source.table())
     if not work or not (work.latest(core.Analysis) or work.latest(core.InputError)):
         return
     found, sample = work.latest(core.Analysis), work.latest(Sample)

@@ -46,7 +46,7 @@ def show(roles: Roles) -> None:
     if not (origin := source.current()):
         return
     st.header("What was read", anchor=False)
-    table = private.value if (private := source.table(quietly=True)) else None
+    table = private.value if (private := source.table()) else None
     if origin.is_private:
         _option_controls(dict(origin.options), table)
     if table and (found := source.read()):

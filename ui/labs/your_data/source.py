@@ -3,7 +3,7 @@
 import threading
 import uuid
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, cast
@@ -84,13 +84,18 @@ def _sample(name: str) -> Read:
     return Read(Private(core.inspect_table(core.sample_table(name))))
 
 
-def table(*, quietly: bool = False) -> Private[core.Table] | None:
-    """The current table. Unless `quietly`, what stands in its way is shown instead."""
-    found = None
-    with suppress(core.InputError) if quietly else nullcontext():
-        found = read()
-    if quietly or (found and found.table):
-        return found.table if found else None
+def table() -> Private[core.Table] | None:
+    """The current table, if nothing stands in its way."""
+    with suppress(core.InputError):
+        if found := read():
+            return found.table
+    return None
+
+
+def table_or_obstacle() -> Private[core.Table] | None:
+    """The current table. If something stands in its way, that is shown instead."""
+    if (found := read()) and found.table:
+        return found.table
     if not (source := current()):
         notice(
             f"Upload a file or paste cells: up to {MAX_MEGABYTES} MB and {MAX_ROWS:,} rows. "
@@ -180,7 +185,7 @@ def _hold(source: Source | None) -> None:
 
 def download_predictions(added: Callable[[], pd.DataFrame]) -> None:
     """The table itself, with the columns that `added` makes, which are indexed like its frame."""
-    if not (source := current()) or not (found := table(quietly=True)):
+    if not (source := current()) or not (found := table()):
         return
     known, decimal = found.value, captions.decimal_mark()
 
