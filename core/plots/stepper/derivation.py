@@ -5,68 +5,67 @@ from functools import cache
 from .. import mathml as m
 from ..mathml import HALF, derivative, equation, symbol
 from ..views import Markup
+from .formulas import BELOW, DELTA, OUT, RATE, TARGET, E, S, W, Y, slope_of
 
-_E, _W, _BELOW = symbol("E"), symbol("w", "ij", "L"), symbol("y", "j", "L−1")
-_S, _Y, _DELTA = (symbol(letter, "i", "L") for letter in "syδ")
-_S_OUT, _Y_OUT, _DELTA_OUT = (symbol(letter, "i", "q") for letter in "syδ")
+_S_OUT, _DELTA_OUT = (symbol(letter, "i", "q") for letter in "sδ")
 _S_NEXT, _DELTA_NEXT = (symbol(letter, "m", "L+1") for letter in "sδ")
-_GAP, _ONWARD = _Y_OUT - symbol("c", "i"), symbol("w", "mi", "L+1")
+_GAP, _ONWARD = OUT - TARGET, symbol("w", "mi", "L+1")
 
 
 def _lines() -> list[tuple[str, str, str]]:
     """For each line: the parts of the sketch that it lights, its reason and its equation."""
-    slope, back = m.applied("φ′", _S), m.summed("m", _DELTA_NEXT * _ONWARD)
+    slope, back = slope_of(S), m.summed("m", _DELTA_NEXT * _ONWARD)
     return [
         (
             "weight outputs error",
             "The error is measured at the outputs. How much of it is due to one weight, far "
             "from them? This is the credit assignment problem.",
-            equation(_E, HALF * m.summed("i", _GAP.squared())),
+            equation(E, HALF * m.summed("i", _GAP.squared())),
         ),
         (
             "weight sum",
             "The weight acts on E only through the sum of the cell that it feeds.",
-            equation(derivative(_E, _W), derivative(_E, _S) * derivative(_S, _W)),
+            equation(derivative(E, W), derivative(E, S) * derivative(S, W)),
         ),
         (
             "below weight sum",
             "Call the first factor δ. In that sum the weight multiplies its input, which is "
             "therefore the second factor. It remains to find δ.",
-            equation(derivative(_E, _W), _DELTA * _BELOW),
+            equation(derivative(E, W), DELTA * BELOW),
         ),
         (
             "sum state",
             "The sum acts only through the cell's output y = φ(s). This is why φ needs a slope.",
-            equation(_DELTA, derivative(_E, _S), derivative(_E, _Y) * slope),
+            equation(DELTA, derivative(E, S), derivative(E, Y) * slope),
         ),
         (
             "outputs error",
             "In the last layer, L = q, that output stands in E itself: differentiate its square.",
-            equation(_DELTA_OUT, _GAP * m.applied("φ′", _S_OUT)),
+            equation(_DELTA_OUT, _GAP * slope_of(_S_OUT)),
         ),
         (
             "state onward next",
             "In a hidden layer, L < q, it acts through every sum of the next layer. "
             "Their effects add up.",
             equation(
-                derivative(_E, _Y), m.summed("m", derivative(_E, _S_NEXT) * derivative(_S_NEXT, _Y))
+                derivative(E, Y), m.summed("m", derivative(E, _S_NEXT) * derivative(_S_NEXT, Y))
             ),
         ),
         (
             "onward next",
             "Both factors are known: the next cell's δ, and the weight that leads to it.",
-            equation(derivative(_E, _Y), back),
+            equation(derivative(E, Y), back),
         ),
         (
             "sum state onward next beyond outputs",
             "So each layer's δ follow from the next layer's. That is the recursion: it starts at "
             "the outputs and runs backwards.",
-            equation(_DELTA, slope * back),
+            equation(DELTA, slope * back),
         ),
         (
             "below weight sum",
             "Once every δ is known, each weight takes a small step against its gradient.",
-            equation(m.renewed(_W), _W - symbol("ε") * _DELTA * _BELOW),
+            equation(m.renewed(W), W - RATE * DELTA * BELOW),
         ),
     ]
 

@@ -18,9 +18,9 @@ from .moves import Move
 
 _MOST_ROUTES = 4
 E, K, RATE = symbol("E"), symbol("k"), symbol("ε")
-_S, _Y, _DELTA = (symbol(letter, "i", "L") for letter in "syδ")
-_W, _BELOW = symbol("w", "ij", "L"), symbol("y", "j", "L−1")
-_OUT, _TARGET = symbol("y", "i", "q"), symbol("c", "i")
+S, Y, DELTA = (symbol(letter, "i", "L") for letter in "syδ")
+W, BELOW = symbol("w", "ij", "L"), symbol("y", "j", "L−1")
+OUT, TARGET = symbol("y", "i", "q"), symbol("c", "i")
 
 Explained = tuple[str, list[str], list[str]]  # a sentence, the formulas, the worked lines
 
@@ -114,7 +114,7 @@ class Formulas:
     def _forward(self, layer: int, cell: int) -> Explained:
         name, sums = self.names[layer], self.step.sums[layer]
         pairs = list(zip(self.step.mlp.weights[layer][cell], self._signals(layer), strict=True))
-        general = _activation(name, _S, K, lambda: m.summed("m", m.exp(symbol("s", "m", "L"))))
+        general = _activation(name, S, K, lambda: m.summed("m", m.exp(symbol("s", "m", "L"))))
 
         # Taking the largest sum from all leaves softmax unchanged, and within a calculator's range.
         shift = sums.max() if name == "softmax" and abs(sums.max()) > 200 else 0
@@ -127,7 +127,7 @@ class Formulas:
 
         return (
             "add up its weighted inputs, then apply φ.",
-            [equation(_S, m.summed("j", _W * _BELOW)), equation(_Y, m.applied("φ", _S), general)],
+            [equation(S, m.summed("j", W * BELOW)), equation(Y, m.applied("φ", S), general)],
             [
                 self._line(
                     of_cell("s", layer, cell),
@@ -164,10 +164,10 @@ class Formulas:
             )
 
         if step.loss == "squared":
-            general, ways = HALF * m.summed("i", (_OUT - _TARGET).squared()), [squares]
+            general, ways = HALF * m.summed("i", (OUT - TARGET).squared()), [squares]
         else:
-            term = _TARGET * m.log(_OUT)
-            term = term if is_softmax else term + (ONE - _TARGET) * m.log(ONE - _OUT)
+            term = TARGET * m.log(OUT)
+            term = term if is_softmax else term + (ONE - TARGET) * m.log(ONE - OUT)
             general, ways = -m.summed("i", term), [logarithms, from_sums]
         sentence = f"Compare the output layer, q = {len(self.names)}, with the target c."
         return sentence, [equation(E, general)], [self._line(left, step.error, *ways)]
@@ -195,7 +195,7 @@ class Formulas:
             else self._line(left, slope, lambda n: _slope(name, n(y), n(self.k))),
             self._delta_line(layer, cell, lambda n: delta(n, n(slope))),
         ]
-        return [equation(slope_of(_S), _slope(name, _Y, K)), formula], lines
+        return [equation(slope_of(S), _slope(name, Y, K)), formula], lines
 
     def _delta_line(self, layer: int, cell: int, way: Callable[[Numeral], Term]) -> str:
         return self._line(of_cell("δ", layer, cell), self.step.deltas[layer][cell], way)
@@ -205,7 +205,7 @@ class Formulas:
         y, c = step.states[-1][cell], step.target[cell]
         sentence = "δ = ∂E/∂s says how the error answers a change in its sum."
         if step.loss == "squared" and self.names[-1] != "softmax":
-            formula = equation(delta, (_OUT - _TARGET) * slope_of(symbol("s", "i", "q")))
+            formula = equation(delta, (OUT - TARGET) * slope_of(symbol("s", "i", "q")))
             parts = self._with_slope(layer, cell, formula, lambda n, slope: (n(y) - n(c)) * slope)
             return sentence, *parts
 
@@ -219,7 +219,7 @@ class Formulas:
             return written(n(y), n(c), n(self.k), m.total((n(a) - n(b)) * n(a) for a, b in pairs))
 
         other = symbol("y", "m", "q")
-        general = written(_OUT, _TARGET, K, m.summed("m", (other - symbol("c", "m")) * other))
+        general = written(OUT, TARGET, K, m.summed("m", (other - symbol("c", "m")) * other))
         return sentence, [equation(delta, general)], [self._delta_line(layer, cell, numbers)]
 
     def _hidden_delta(self, layer: int, cell: int) -> Explained:
@@ -229,7 +229,7 @@ class Formulas:
         return "it takes the δ of the cells it feeds, through the same weights.", *self._with_slope(
             layer,
             cell,
-            equation(_DELTA, slope_of(_S) * back),
+            equation(DELTA, slope_of(S) * back),
             lambda n, slope: slope * m.total(n(delta) * n(w) for delta, w in pairs),
         )
 
@@ -243,7 +243,7 @@ class Formulas:
 
         return (
             "each weight's gradient is the cell's δ times that weight's input.",
-            [equation(m.derivative(E, _W), _DELTA * _BELOW)],
+            [equation(m.derivative(E, W), DELTA * BELOW)],
             [line(source, y) for source, y in enumerate(self._signals(layer))],
         )
 
@@ -261,7 +261,7 @@ class Formulas:
         held = "" if self.train_thresholds else " The threshold is held."
         return (
             f"each weight moves against its gradient.{held}",
-            [equation(m.renewed(_W), _W - RATE * m.derivative(E, _W))],
+            [equation(m.renewed(W), W - RATE * m.derivative(E, W))],
             [line(source) for source in range(step.mlp.shape[layer] + self.train_thresholds)],
         )
 
