@@ -54,8 +54,8 @@ def _draw_network() -> None:
     answer = compute(watch)
     loss: core.StabilityLoss | str | None = "on release"
     if watch.any_gain.net == rest.any_gain.net:
-        found = compute(tasks.Loss(watch.any_gain.net, watch.seed)).last
-        loss = found[0] if found else "searching…"
+        found = compute(tasks.Loss(watch.any_gain.net, watch.seed))
+        loss = found.last if found.done else "searching…"
     if (now := answer.last) is None:
         board("network", status=answer.status("Simulating"))
         return

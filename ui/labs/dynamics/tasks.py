@@ -61,10 +61,8 @@ class Loss:
     net: core.RandomNetwork
     seed: int
 
-    def run(self) -> Iterator[list[core.StabilityLoss | None]]:
-        yield [
-            core.stability_loss(self.net, seed=self.seed)
-        ]  # in a list, since None would be no item
+    def run(self) -> Iterator[core.StabilityLoss | None]:
+        yield core.stability_loss(self.net, seed=self.seed)
 
 
 @dataclass(frozen=True)
