@@ -56,9 +56,9 @@ def choose_roles(
         raise InputError(f"The table has several columns named {quoted(name)}.")
     if isinstance(inputs, str):
         raise InputError("inputs must be a list of column names, or None.")
-    for name, values in table.items():  # a default is chosen among all the columns
+    for name in table.columns:  # a default is chosen among all the columns
         if target is None or inputs is None or name == str(target):
-            check_cells(values)
+            check_cells(table[name])
     target = default_target(table) if target is None else str(target)
     if target not in table:
         raise InputError(f"The table has no column {target!r}.")
