@@ -31,7 +31,13 @@ def fit_line(x: Array, y: Array) -> Regressor:
     return Regressor(y.mean(), [1], [-centre @ slopes], [slopes], "linear")
 
 
-def line_score(line: Regressor, x: Array, y: Array) -> float:
+def rivals(selection: Selection, x: Array, y: Array) -> tuple[list[Regressor], Array]:
+    """The mean, the line and each network, and their BIC scores."""
+    (mean, *networks), line = selection.fits.values(), fit_line(x, y)
+    return [mean, line, *networks], np.insert(selection.scores, 1, _line_score(line, x, y))
+
+
+def _line_score(line: Regressor, x: Array, y: Array) -> float:
     """BIC's score for the line, to set beside those of the networks."""
     rss, n = np.sum((y - line.predict(x)) ** 2), len(y)
     # The line has d + 1 parameters, as many as one unit on d − 2 inputs.

@@ -15,7 +15,8 @@ from ..limits import InputError
 from ..selection import select_hidden_units
 from ..selection.checks import regression_data
 from ..steps import finish, noting
-from .fitting import fit_line, fit_mean, fit_networks
+from .drift import choice_with_drift
+from .fitting import fit_line, fit_mean, fit_networks, rivals
 from .folds import FOLDS, Folds, deal
 
 MEAN, LINE = 0, 1  # the models' places, simplest first; that of k units is LINE + k
@@ -107,7 +108,10 @@ def held_out_errors(
     y's units; `excess` is a model's rmse less the network's.
     """
     x, y = regression_data(x, y)
-    folds = deal(x, y, select_hidden_units(x, y, 0, max_units, seed=seed).model, seed)
+    selection = select_hidden_units(x, y, 0, max_units, seed=seed)
+    models, scores = rivals(selection, x, y)
+    eligible = models[: LINE + selection.k_hat + 1]
+    folds = deal(x, y, models[choice_with_drift(x, y, eligible, scores)], seed)
     found = finish(hold_out(x, y, folds, max_units, seed))
     if len(y) < FOLDS or (max_units and np.isnan(found.rmse[LINE + 1])):
         raise InputError("No fifth of the rows can be held out: too few would be left for a unit.")

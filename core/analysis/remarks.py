@@ -183,6 +183,15 @@ def _is_wild_in_logarithm(y: Array) -> bool:
     return bool(wild_values(np.log(y[y > 0]), widths=4))
 
 
+def on_drift(is_followed: bool) -> Iterator[Remark]:
+    if is_followed:
+        yield Remark(
+            "drift",
+            "More units predict the held-out blocks better, as they would on a random walk. They "
+            "are not counted: noise that wanders from row to row explains the same more simply.",
+        )
+
+
 def on_line(trails_the_mean: bool) -> Iterator[Remark]:
     if trails_the_mean:
         yield Remark(

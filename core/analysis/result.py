@@ -106,6 +106,8 @@ class Analysis(Result):
         if np.isnan(own := rmse[counted(k_hat, "unit")]):
             return f"{errors} BIC chooses k̂ = {k_hat}, which there are too few rows to test."
         verdict = "is not clearly better" if own < rmse[self.name] else "does worse"
+        if own < rmse[self.name] and any(remark.kind == "drift" for remark in self.remarks):
+            verdict = "may only follow the drift"
         return f"{errors} BIC chooses k̂ = {k_hat}, which {verdict}: {number(own)}."
 
     def _close_call(self) -> str:

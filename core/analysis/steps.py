@@ -15,8 +15,9 @@ from ..selection.limits import UNITS
 from ..selection.model import parameter_count
 from ..steps import finish, noting
 from . import exact, remarks
+from .drift import choice_with_drift
 from .effects import input_effects, on_fitted_scale
-from .fitting import fit_line, fit_networks, line_score
+from .fitting import fit_networks, rivals
 from .folds import deal
 from .held_out import LINE, MEAN, HeldOut, hold_out, place_of
 from .intervals import Misses
@@ -78,18 +79,22 @@ def analyse_in_steps(
     if max_units is None and selection.k_hat == tried and can_grow and not is_linear:
         selection = yield from _select(sample, tried := MOST_UNITS, seed)
     yield selection
-    mean, *networks = selection.fits.values()
-    models = [mean, fit_line(x, y), *networks]
-    scores = np.insert(selection.scores, LINE, line_score(models[LINE], x, y))
+    models, scores = rivals(selection, x, y)
     chosen = place_of(selection.k_hat)
-
-    folds = deal(x, y, models[chosen], seed)
-    held_out = yield from hold_out(x, y, folds, len(networks), seed, sample.coding.target.bounds)
+    eligible = models[: LINE + selection.k_hat + 1]
+    beyond_drift = choice_with_drift(x, y, eligible, scores)
     yield None
-    noise = _noise(sample, models[: max(chosen, LINE) + 1], held_out)
+
+    folds, bounds = deal(x, y, models[beyond_drift], seed), sample.coding.target.bounds
+    held_out = yield from hold_out(x, y, folds, max(selection.fits), seed, bounds)
+    yield None
+    noise = _noise(sample, eligible, held_out)
     in_blocks = bool(folds.correlation)
     trusts_bic = noise.is_gaussian and not in_blocks and not folds.copies
     place = LINE if is_linear else supported(held_out, scores, chosen, trusts_bic, in_blocks)
+    follows_drift = in_blocks and place > max(beyond_drift, LINE)
+    if follows_drift:
+        place = supported(held_out, scores, beyond_drift, trusts_bic, in_blocks)
 
     yield None
     units = max(place - LINE, 0)
@@ -99,6 +104,7 @@ def analyse_in_steps(
         bic_is_overruled = place < chosen and scores[place] < scores[chosen]
         findings = [
             *remarks.on_residuals(sample, noise, folds, bic_is_overruled),
+            *remarks.on_drift(follows_drift),
             *remarks.on_line(place == LINE and held_out.rmse[LINE] > held_out.rmse[MEAN]),
             *remarks.on_search(selection, units, tried, MOST_UNITS),
         ]

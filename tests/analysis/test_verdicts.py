@@ -144,6 +144,33 @@ def test_drifting_noise_is_held_out_in_blocks():
     assert "correlated rows" in kinds(found)
 
 
+def walk(seed):
+    steps = np.random.default_rng(seed).normal(size=100)
+    return pd.DataFrame({"t": np.arange(100), "y": steps.cumsum()})
+
+
+def test_a_random_walk_seldom_gets_units_although_bic_always_gives_it_some():
+    found = [core.analyse(walk(seed), max_units=6) for seed in range(24)]
+    assert all(each.selection.k_hat for each in found)
+    assert sum(each.units > 0 for each in found) <= 4
+    for each in (each for each in found if "drift" in kinds(each)):
+        assert each.errors["rmse"].min() < error(each) and "correlated rows" in kinds(each)
+    assert any("may only follow the drift" in each.evidence for each in found)
+
+
+def test_a_step_that_no_walk_would_take_keeps_its_unit():
+    table = walk(0)
+    table["y"] += 30 * np.tanh((table["t"] - 50) / 10)
+    assert core.analyse(table, max_units=4).units == 1
+
+
+def test_held_out_errors_hold_out_the_same_blocks_of_a_walk():
+    table = walk(0)
+    alone = core.held_out_errors(table["t"], table["y"], max_units=4)["rmse"]
+    whole = core.analyse(table, max_units=4).errors["rmse"]
+    assert alone["straight line"] == pytest.approx(whole["line"], rel=1e-12)
+
+
 def test_one_block_unlike_the_rest_does_not_sink_a_useful_line():
     rng = np.random.default_rng(6)
     x, noise = rng.normal(size=200), lfilter([0.1], [1, -0.8], rng.normal(size=200))
