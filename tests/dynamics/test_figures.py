@@ -150,3 +150,13 @@ def test_every_time_that_the_ensemble_page_allows_has_a_gap(t_m):
     task = tasks.Gaps(RandomNetwork(), t_m, seed=1)
     assert max(task.networks) >= (10_000 if t_m <= 100 else 500)
     assert members.gap_table([next(task.run())]).rows[0][0] == 5
+
+
+def test_the_task_of_all_exponents_factorises_few_matrices_between_two_yields(monkeypatch):
+    task = tasks.AllExponents(tasks.Watch(core.RandomNetwork(g=10), 1000, seed=1))
+    whole = core.lyapunov_spectrum(task.watch.net, steps=1000, seed=1, last=task.last)
+    qr, calls = np.linalg.qr, []
+    monkeypatch.setattr(np.linalg, "qr", lambda matrix: calls.append(1) or qr(matrix))
+    counts, items = zip(*((len(calls), item) for item in task.run()), strict=True)
+    assert counts[-1] > 2 * task.last and np.diff([0, *counts]).max() <= 30
+    assert not any(items[:-1]) and (items[-1].exponents == whole.exponents).all()

@@ -15,6 +15,7 @@ from core.limits import SEED
 from core.plots.dynamics.network import Portrait
 from core.recurrent import draws
 from core.recurrent.dynamics import limits
+from core.recurrent.dynamics.lyapunov import spectrum_in_steps
 from core.recurrent.dynamics.stationary import long_runs
 from core.recurrent.ensemble import Plan
 
@@ -87,9 +88,10 @@ class AllExponents:
             max(300_000_000 // self.watch.net.n_neurons**3, 100), self.watch.steps // 2, 2000
         )
 
-    def run(self) -> Iterator[core.LyapunovSpectrum]:
+    def run(self) -> Iterator[core.LyapunovSpectrum | None]:
         net, steps, seed = self.watch.net, self.watch.steps, self.watch.seed
-        yield core.lyapunov_spectrum(net, steps=steps, seed=seed, last=self.last)
+        found = yield from spectrum_in_steps(net, steps, seed, self.last)
+        yield found
 
 
 @dataclass(frozen=True)
