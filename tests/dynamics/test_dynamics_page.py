@@ -51,6 +51,18 @@ def test_a_phone_shows_the_sliders_with_two_pictures_and_the_regime(visit):
         assert 0 < box["y"] < box["y"] + box["height"] <= 780
 
 
+def test_a_phone_keeps_the_gain_on_screen_with_the_lower_panels(visit):
+    lab = visit(QUICK, width=390, height=760, has_touch=True)
+    lab.view("branches").evaluate("view => view.scrollIntoView({block: 'end'})")
+    slider = lab.settle().page.get_by_role("slider", name="Gain g")
+    box = slider.bounding_box()
+    assert 700 < box["y"] < box["y"] + box["height"] <= 760
+    lab.page.touchscreen.tap(box["x"] + 0.75 * box["width"], box["y"] + box["height"] / 2)
+    lab.page.wait_for_url("**/dynamics?g=*")
+    lab.view("phase-reading").get_by_text(f"At g = {slider.input_value()},").wait_for()
+    assert 0 < lab.view("branches").bounding_box()["y"] < 700
+
+
 def test_a_drag_redraws_the_whole_run(visit):
     lab = visit("/dynamics?present=1")
     lost_at = shown(lab)["Stability lost at g"]
