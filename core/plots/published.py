@@ -12,28 +12,21 @@ from .numbers import Measured, Rounded, fixed
 from .views import Chart, Table
 
 
-def figure(
-    columns: Sequence[Recomputed], parameter: str, *, in_one_row: bool = False
-) -> list[Chart]:
-    """The histograms of the figure in which `parameter` varies: u above x, as in the thesis."""
-
-    def placed(chart: Chart, symbol: str, found: Recomputed) -> Chart:
-        key = f"{chart.key}-{parameter}-{found.place[parameter]:g}"
-        title = f"{symbol} at {name(parameter, found.place[parameter])}"
-        return replace(chart, key=key, title=title, height=115, paired=False)
-
-    above = [placed(u_histogram(each.summary, 3), "u", each) for each in columns]
-    if parameter == "t_m":
-        note = "Standard deviation {:.2f}; the text says “about 0.7”."
-        return [
-            replace(u, height=170, note=note.format(each.sample.u.std()))
-            for u, each in zip(above, columns, strict=True)
-        ]
-    below = [placed(x_histogram(each.summary), "x", each) for each in columns]
-    if in_one_row:
-        pairs = zip(above, below, strict=True)
-        return [replace(chart, height=150, span=2, paired=True) for pair in pairs for chart in pair]
-    return above + below
+def figure(columns: Sequence[Recomputed], parameter: str, height: int) -> list[Chart]:
+    """The histograms of the figure in which `parameter` varies, in one row."""
+    charts = []
+    for each in columns:
+        value, u = each.place[parameter], u_histogram(each.summary, 3)
+        if parameter == "t_m":
+            note = f"Standard deviation {each.sample.u.std():.2f}; the text says “about 0.7”."
+            shown = {"u": replace(u, note=note, paired=False)}
+        else:
+            shown = {"u": replace(u, span=2), "x": replace(x_histogram(each.summary), span=2)}
+        for symbol, chart in shown.items():
+            key = f"{chart.key}-{parameter}-{value:g}"
+            title = f"{symbol} at {name(parameter, value)}"
+            charts.append(replace(chart, key=key, title=title, height=height))
+    return charts
 
 
 def table(columns: Sequence[Recomputed], parameter: str, title: str) -> Table:

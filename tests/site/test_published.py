@@ -18,6 +18,13 @@ def test_the_seed_and_the_first_table_fit_a_projector(visit, link):
         assert box["y"] + box["height"] <= 768
 
 
+def test_the_histograms_are_no_wider_than_they_are_high_on_a_projector(visit):
+    lab = visit("/published")
+    for key in ("potentials-g-2", "activations-g-6"):
+        area = lab.view(key).locator(".nsewdrag").bounding_box()
+        assert area["height"] >= max(area["width"], 200)
+
+
 def test_the_downloads_are_whole_and_hold_each_tables_sample_once(visit):
     lab = visit("/published")
     for format in ("CSV", "LaTeX"):

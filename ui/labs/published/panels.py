@@ -50,8 +50,8 @@ def _figure(
     found = [each for place in places for each in answer.items if each.place == place]
     views: list[View] = []
     if len(found) == len(places):
-        # In large type, the charts and their table fit the screen only with the charts in one row.
-        views += plots.figure(found, parameter, in_one_row=address.presenting())
+        # Heights grow with the type, but the screen that the table must fit on does not.
+        views += plots.figure(found, parameter, height=150 if address.presenting() else 280)
         views += [plots.table(found, parameter, table)] if table else []
     board(parameter, *views, status="" if views else "Simulating…", whole=f"{name}, recomputed")
     for place, column in zip(places, st.columns(3, gap="medium"), strict=True):
