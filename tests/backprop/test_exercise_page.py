@@ -4,6 +4,8 @@ import io
 import re
 import zipfile
 
+import pytest
+
 import core
 from core.backprop.marking import Question
 from core.plots.exercise.handouts import class_pack
@@ -36,6 +38,14 @@ def test_a_student_works_a_step_on_a_phone_with_one_slip(visit):
     visitor.page = page
     assert "0 of 28 right" in visitor.set("student", 8).text()
     assert page.get_by_label("s of layer 1, cell 1").input_value() == ""
+
+
+@pytest.mark.parametrize(("query", "width"), [("", 390), ("?shape=3-3-2&difficulty=hard", 320)])
+def test_a_phone_opens_on_the_first_cell_and_holds_the_width_of_the_diagram(visit, query, width):
+    page = visit(f"/exercise{query}", width=width, height=760, has_touch=True).page
+    first, *others = (cell.bounding_box() for cell in page.locator(".worksheet .unit").all())
+    assert first["y"] + first["height"] < 650
+    assert all(box["x"] + box["width"] <= width - 10 for box in (first, *others))
 
 
 def test_a_teacher_downloads_the_sheets_of_the_class(visit):

@@ -25,15 +25,15 @@ def lab() -> None:
     controls, picture = layout.controls_and_picture(docked=False)
     with controls:
         settings.controls("student", folded=OF_THE_EXERCISE[1:], fold_label="For the teacher")
-        st.caption(
-            "This is practice, not an examination: nothing is recorded, and every answer can be "
-            "shown. Your numbers stay in this page's link until you choose another exercise."
-        )
     with picture:
         if exercise := compute(_exercises(settings["student"], 1)).last:
             mount("exercise", "sheet", _describe(exercise), settings.edit)
         else:
             st.caption("Drawing your network…")
+        st.caption(
+            "This is practice, not an examination: nothing is recorded, and every answer can be "
+            "shown. Your numbers stay in this page's link until you choose another exercise."
+        )
 
 
 @panel
