@@ -143,3 +143,15 @@ def test_a_practical_is_made_on_screen_and_done_on_a_phone(visit, tmp_path):
     student.page.get_by_text("Open a lesson's file").click()
     student.page.locator("input[type=file]").set_input_files(tmp_path / "lesson.toml")
     student.page.get_by_role("heading", name="A high gain").wait_for()
+
+
+@pytest.mark.parametrize("link", ["/lessons", "/lesson-editor"])
+def test_a_refused_file_is_named_until_a_good_one_comes(visit, link):
+    visitor = visit(link)
+    if link == "/lessons":
+        visitor.page.get_by_text("Open a lesson's file").click()
+    refusal = visitor.page.get_by_text("“tp.toml” was refused. It is not valid TOML")
+    for text, state in (("no lesson", "visible"), (SAVED, "detached")):
+        file = {"name": "tp.toml", "mimeType": "text/plain", "buffer": text.encode()}
+        visitor.settle().page.locator("input[type=file]").last.set_input_files(file)
+        refusal.wait_for(state=state)
