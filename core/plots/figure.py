@@ -19,8 +19,8 @@ PALETTE = (
 )
 _COLOURS = {f"var(--{name})": colour for name, colour in PALETTE.items()}
 
-_AXIS = {"gridcolor": "var(--grid)", "zerolinecolor": "var(--grid)", "linecolor": MUTED}
-_AXIS |= {"exponentformat": "power"}
+_AXIS: Spec = {"gridcolor": "var(--grid)", "zerolinecolor": "var(--grid)", "linecolor": MUTED}
+_AXIS |= {"exponentformat": "power", "automargin": True, "title": {"standoff": 8}}
 _THEME = {
     "font": {"color": TEXT},
     "paper_bgcolor": BACKGROUND,
@@ -29,17 +29,16 @@ _THEME = {
     "xaxis": _AXIS,
     "yaxis": _AXIS,
 }
-_MOST_ACROSS, _ROW_HEIGHT, _MARGINS = 3, 330, 110
+# A halo keeps a label readable where a line passes behind it.
+_HALO = {"textfont": {"shadow": ", ".join([f"0 0 3px {PALETTE['background']}"] * 6)}}
+_MOST_ACROSS, _WHOLE_WIDTH = 3, 12
+_ROW_HEIGHT, _MARGINS, _ROW_GAP, _TITLE_HEIGHT = 330, 110, 95, 32  # in pixels
+_COLUMN_GAP = 0.11  # of the width: room for the next chart's ticks and axis title
 
 
 def to_figure(charts: Sequence[Chart]) -> go.Figure:
     """Several charts are laid out in a grid, and share one legend."""
-    rows = math.ceil(len(charts) / _MOST_ACROSS)
-    across = math.ceil(len(charts) / rows)
-    titles = [plain(chart.title) for chart in charts]
-    figure = go.Figure(layout={"title": titles[0]})
-    if len(charts) > 1:
-        figure = make_subplots(rows, across, subplot_titles=titles, vertical_spacing=0.3 / rows)
+    figure = _grid(charts) if len(charts) > 1 else _single(charts[0])
     in_legend = {""}
     for index, chart in enumerate(charts):
         number, layout = str(index + 1) if index else "", _coloured(chart.layout)
@@ -60,8 +59,37 @@ def to_figure(charts: Sequence[Chart]) -> go.Figure:
             layout.pop(for_a_page, None)
         axes: Spec = {name + number: layout.pop(name) for name in ("xaxis", "yaxis")}
         figure.update_layout(layout | axes)
-    figure.layout.template = {"layout": _coloured(_THEME)}
-    return figure.update_layout(height=rows * _ROW_HEIGHT + _MARGINS, margin={"t": 60, "b": 50})
+    figure.layout.template = {"layout": _coloured(_THEME), "data": {"scatter": [_HALO]}}
+    return figure.update_layout(margin={"t": 60, "b": 60, "r": 30})
+
+
+def _single(chart: Chart) -> go.Figure:
+    return go.Figure(layout={"title": plain(chart.title), "height": _ROW_HEIGHT + _MARGINS})
+
+
+def _grid(charts: Sequence[Chart]) -> go.Figure:
+    """A last chart that fills the page's width has a row to itself. The legend goes on top."""
+    ends_wide = charts[-1].span == _WHOLE_WIDTH
+    narrow = len(charts) - ends_wide
+    rows = math.ceil(narrow / _MOST_ACROSS)
+    across = math.ceil(narrow / rows)
+    cells: list[list[Spec | None]] = [
+        [{} if row * across + column < narrow else None for column in range(across)]
+        for row in range(rows)
+    ]
+    if ends_wide:
+        cells.append([{"colspan": across}, *[None] * (across - 1)])
+    height = len(cells) * _ROW_HEIGHT
+    figure = make_subplots(
+        len(cells),
+        across,
+        specs=cells,
+        subplot_titles=[plain(chart.title) for chart in charts],
+        horizontal_spacing=_COLUMN_GAP,
+        vertical_spacing=_ROW_GAP / height,
+    )
+    legend = {"orientation": "h", "x": 0, "y": 1 + _TITLE_HEIGHT / height, "yanchor": "bottom"}
+    return figure.update_layout(height=height + _MARGINS, legend=legend)
 
 
 def _coloured(spec: Any) -> Any:

@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 import pytest
 
 import core
-from core.plots.catalogue import FIGURES
+from core.plots.catalogue import FIGURES, INSTEAD
 from core.plots.figure import PALETTE
 from core.results import Result
 from tests.harness import ROOT
@@ -93,6 +93,56 @@ def test_every_figure_is_drawn_in_real_colours(kind, name):
     figure = core.plot(made(kind), name)
     assert isinstance(figure, go.Figure) and figure.data
     assert "var(--" not in str(figure.to_dict()) and TAG not in str(figure.to_dict())
+
+
+def test_a_result_has_a_figure_or_says_what_to_plot_instead():
+    assert {*MAKERS} - {*FIGURES} == {*INSTEAD, core.DrawnNetwork}
+    for kind in INSTEAD:
+        with pytest.raises(core.InputError, match=f"a {kind.__name__}, which has no figure") as no:
+            core.plot(made(kind))
+        assert re.search(r"plot core\.(\w+)\(", str(no.value))[1] in core.__all__
+
+
+@pytest.mark.parametrize("kind", [kind for kind in FIGURES if kind is not np.ndarray])
+def test_every_axis_with_numbers_has_a_title(kind):
+    for name in {*FIGURES[kind]} - {"network"}:
+        figure = core.plot(made(kind), name)
+        assert all(axis.title.text for axis in (*figure.select_xaxes(), *figure.select_yaxes()))
+
+
+def test_a_portrait_gives_its_traces_a_whole_row():
+    layout = core.plot(made(core.NetworkRun)).layout
+    assert layout.xaxis3.title.text.startswith("time") and layout.xaxis3.domain == (0, 1)
+    assert layout.xaxis2.domain[0] - layout.xaxis.domain[1] > 0.1
+
+
+def test_test_points_and_shades_have_a_key():
+    bumps = core.make_dataset("bumps", n=40)
+    split = core.Problem(bumps, test_share=0.5)
+    for result, name in ((xor(), None), (made(core.Run), "fit"), (split.network([2]), "fit")):
+        assert traces(core.plot(result, name))["Test"].showlegend
+    assert core.plot(bumps).data[0].marker.showscale
+    assert not any(trace.showlegend for trace in core.plot(core.make_dataset("wave", n=20)).data)
+
+
+def test_a_network_is_labelled_for_what_it_is():
+    def labels(result):
+        return [trace.text for trace in core.plot(result).data if trace.mode == "markers+text"]
+
+    assert labels(xor().network([2]))[-1] == ("class 1",)
+    inputs, hidden, outputs = labels(made(core.Exercise))
+    assert inputs[0].startswith("x = ") and outputs[0].startswith("target c = ")
+    assert hidden == ("", "", "1")  # no answer is given away
+    line = core.Regressor(0, [1], [0], [[2]], "linear")
+    assert "straight line" in core.plot(line).layout.title.text
+
+
+def test_a_bootstrap_calls_its_weights_bics_only_if_they_are():
+    drawn = made(core.Bootstrap)
+    assert traces(core.plot(drawn))["BIC weight"].y == pytest.approx(drawn.selection.weights)
+    assert core.plot(drawn).data[1].y == pytest.approx(drawn.law)
+    other = replace(drawn, selection=drawn.selection.rescored("AIC"))
+    assert "BIC weight" not in traces(core.plot(other))
 
 
 def test_the_palette_is_the_light_theme():

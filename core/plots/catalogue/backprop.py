@@ -13,12 +13,14 @@ from ..stepper.charts import error_along
 from ..training import curves, fit
 from ..training.plane import Plane
 from ..training.scene import Recorder
-from ..views import SERIES, Chart
+from ..views import BACKGROUND, SERIES, TEXT, Chart, axis, plain, points
 from ..wiring import wiring
 
 
 def _network(mlp: MLP) -> list[Chart]:
-    labels = [mlp.input_names, *[()] * (len(mlp.weights) - 1), mlp.output_names]
+    # A class named "1" would look like the constant cell.
+    outputs = [f"class {name}" if name.isdigit() else name for name in mlp.output_names]
+    labels = [mlp.input_names, *[()] * (len(mlp.weights) - 1), outputs]
     title = f"A {'–'.join(map(str, mlp.shape))} perceptron"
     return [wiring(mlp.weights, labels, title)]
 
@@ -31,6 +33,21 @@ def _step(step: Step) -> list[Chart]:
     for texts, deltas in zip(labels[1:], step.deltas, strict=True):
         texts[:] = [f"{y}, δ = {significant(d, 3)}" for y, d in zip(texts, deltas, strict=True)]
     return [wiring(step.mlp.weights, labels, title)]
+
+
+def _exercise(exercise: Exercise) -> list[Chart]:
+    """What the student is given, and none of the answers."""
+    step = exercise.step
+    inputs = [f"x = {significant(x)}" for x in step.states[0]]
+    targets = [f"target c = {significant(c)}" for c in step.target]
+    labels = [inputs, *[[]] * (len(step.mlp.weights) - 1), targets]
+    return [wiring(step.mlp.weights, labels, _network(step.mlp)[0].title)]
+
+
+def _error_along(blame: Blame) -> list[Chart]:
+    chart = error_along(blame, blame)
+    y_axis = chart.layout["yaxis"] | axis("error E")
+    return [replace(chart, layout=chart.layout | {"yaxis": y_axis})]
 
 
 def _errors(run: Run) -> list[Chart]:
@@ -49,7 +66,16 @@ def _fit(mlp: MLP) -> list[Chart]:
 def _fit_chart(problem: Problem, mlp: MLP) -> Chart:
     recorder = Recorder(problem, Plane(problem), mlp)
     snapshot = recorder.snapshot(0, mlp.packed())
-    return fit.fit_chart(recorder.scene, snapshot, bool(problem.is_test.any()), False, 240)
+    has_test = bool(problem.is_test.any())
+    chart = fit.fit_chart(recorder.scene, snapshot, has_test, False, 240)
+    if has_test and not any(trace.get("name") == "Test" for trace in chart.data):
+        # The page explains the outline in a note, which a figure does not have.
+        key = points([None], [None], BACKGROUND, "Test", line={"color": TEXT, "width": 1.3})
+        chart = replace(chart, data=[*chart.data, key])
+    if chart.data[0].get("showscale"):  # the colour bar stands where the legend would
+        legend = {"x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
+        chart = replace(chart, layout=chart.layout | {"legend": legend})
+    return chart
 
 
 def _examples(problem: Problem) -> list[Chart]:
@@ -59,14 +85,19 @@ def _examples(problem: Problem) -> list[Chart]:
         raise InputError("A regression's examples are drawn only if it has one or two inputs.")
     chart = _fit_chart(problem, problem.network([1]))
     dots = [trace for trace in chart.data if trace.get("mode") == "markers"]
-    return [replace(chart, title=f"Examples of {data.target_name}", data=dots)]
+    if chart.data[0].get("showscale"):  # the colour bar belongs to the surface, which is left out
+        bar = chart.data[0]["colorbar"] | {"title": {"text": plain(data.target_name)}}
+        dots[0]["marker"] |= {"showscale": True, "colorbar": bar}
+    if not data.classes and not problem.is_test.any():  # "Train" would have no counterpart
+        dots[0]["name"] = ""
+    return [replace(chart, title="The examples", data=dots)]
 
 
 FIGURES: dict[type, dict[str, Callable[[Any], Sequence[Chart]]]] = {
     MLP: {"network": _network, "fit": _fit},
     Step: {"network": _step},
-    Exercise: {"network": lambda exercise: _network(exercise.step.mlp)},
-    Blame: {"error": lambda blame: [error_along(blame, blame)]},
+    Exercise: {"network": _exercise},
+    Blame: {"error": _error_along},
     Run: {
         "errors": _errors,
         "fit": lambda run: _fit(run.mlp),

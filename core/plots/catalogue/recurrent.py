@@ -142,7 +142,7 @@ FIGURES: dict[type, dict[str, Callable[[Any], Sequence[Chart]]]] = {
     MeanField: {"histograms": _law},
     recurrent.Settling: {"settling": _settling},
     NetworkRun: {
-        "portrait": _portrayed(network.traces, network.return_map, network.spectrum),
+        "portrait": _portrayed(network.spectrum, network.return_map, network.traces),
         "traces": _portrayed(network.traces),
         "return_map": _portrayed(network.return_map),
         "spectrum": _portrayed(network.spectrum),

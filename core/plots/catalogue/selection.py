@@ -1,6 +1,7 @@
 """The figures of selections, studies and analyses."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from ...selection import Bootstrap, Regressor, Selection, Study
 from ..analysis import effect_charts, residual_chart, sureness_chart
 from ..selection.scores import score_bars
 from ..selection.study import shares_charts
-from ..views import Chart
+from ..views import Chart, axis
 from ..wiring import wiring
 
 
@@ -19,7 +20,18 @@ def _network(network: Regressor) -> list[Chart]:
     coding = network.coding
     labels = [coding.input_names, (), coding.target.coded_names] if coding else [(), (), ()]
     title = f"A network with k = {network.k}, {network.activation}"
-    return [wiring(weights, labels, title)]
+    if network.activation == "linear":
+        title = "A straight line, as one linear unit"
+    return [wiring(weights, labels, title if network.k else "A constant, with no hidden unit")]
+
+
+def _law(drawn: Bootstrap) -> list[Chart]:
+    chart = sureness_chart(drawn.selection, [network.k for network in drawn.models])
+    weights, shares = chart.data
+    if str(drawn.selection.penalty).upper() != "BIC":  # the page has no other penalty
+        weights = weights | {"name": "weight under this penalty"}
+    y_axis = chart.layout["yaxis"] | axis("weight or share")
+    return [replace(chart, data=[weights, shares], layout=chart.layout | {"yaxis": y_axis})]
 
 
 FIGURES: dict[type, dict[str, Callable[[Any], Sequence[Chart]]]] = {
@@ -28,9 +40,7 @@ FIGURES: dict[type, dict[str, Callable[[Any], Sequence[Chart]]]] = {
         "scores": lambda choice: [score_bars(choice)],
         "network": lambda choice: _network(choice.model),
     },
-    Bootstrap: {
-        "law": lambda drawn: [sureness_chart(drawn.selection, [net.k for net in drawn.models])]
-    },
+    Bootstrap: {"law": _law},
     Study: {"shares": lambda study: shares_charts(study, study.criteria)},
     Analysis: {
         "fit": effect_charts,
