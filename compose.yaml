@@ -9,11 +9,10 @@ services:
       NEURARIUM_LESSONS: /lessons
     volumes:
       - ${NEURARIUM_LESSONS:-./my-lessons}:/lessons:ro
+      - compiled:/cache
     read_only: true
     tmpfs:
       - /tmp:size=16m,mode=1777
-    volumes:
-      - compiled:/cache
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
     init: true
