@@ -18,7 +18,7 @@ import ui
 from core.threads import serial_blas, usable_cores
 from core.warm_up import compile_kernels
 from ui.compute.pool import POOL
-from ui.host import assets, heap, names, replies, services, uploads
+from ui.host import assets, downloads, heap, names, replies, reruns, services, uploads
 
 _MOST_WORKERS = 4  # each takes about 200 MB
 
@@ -46,8 +46,14 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
         # Streamlit opens no browser for an st.App. The port accepts visitors once this has yielded.
         threading.Timer(0.3, webbrowser.open, [_address()]).start()
     try:
-        # BLAS keeps to one thread, since visitors fill the cores.
-        with serial_blas(), uploads.kept_private(), replies.never_dropped(), names.checked_here():
+        with (
+            serial_blas(),  # visitors fill the cores
+            uploads.kept_private(),
+            downloads.kept_for_the_browser(),
+            replies.never_dropped(),
+            reruns.kept_light(),
+            names.checked_here(),
+        ):
             yield
     finally:
         POOL.stop()
