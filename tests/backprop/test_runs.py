@@ -13,9 +13,9 @@ from core.backprop.datasets import DATASETS
 from core.plots.training import curves
 from core.plots.training.network import network_values
 from tests.harness import run_sample
+from tests.strict import to_json
 from ui.compute.task import Answer, Private, identify
 from ui.kit.session import Session
-from ui.kit.widget import to_json
 from ui.labs.backprop.settings import SETTINGS as STEPPER
 from ui.labs.backprop.settings import walk_of
 from ui.labs.training import loading, panels

@@ -11,7 +11,7 @@ import core
 from core.plots.stepper import charts, formulas
 from core.plots.stepper.moves import moves_of
 from tests.harness import run_sample
-from ui.kit.widget import to_json
+from tests.strict import to_json
 from ui.labs.backprop import settings
 from ui.labs.backprop.panels import frames
 from ui.labs.backprop.settings import PRESETS, SETTINGS

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import core
 from core import RandomNetwork
 from core.plots.dynamics import members, motion, network, phases, sensitivity
-from ui.kit.widget import to_json
+from tests.strict import to_json
 from ui.labs.dynamics import tasks
 from ui.labs.dynamics.settings import SETTINGS
 from ui.labs.dynamics.tasks import Watch

@@ -9,7 +9,7 @@ from core.plots import protocol as film
 from core.plots.band import band_views
 from core.recurrent.protocol import Protocol
 from core.recurrent.summary import X_EDGES, Summary
-from ui.kit.widget import to_json
+from tests.strict import to_json
 
 
 def played(t_m=20, **parameters):

@@ -10,7 +10,7 @@ import core
 from core.plots.selection import hypotheses as figures
 from core.plots.selection.sample import GRID
 from core.selection.hypotheses import gram_spectrum, sixth_moment
-from ui.kit.widget import to_json
+from tests.strict import to_json
 from ui.labs.bic.settings import experiment_of, penalty_of
 from ui.labs.bic.tasks import ManySamples
 from ui.labs.bic.teachers import teacher_of

@@ -11,8 +11,8 @@ from core.plots.selection.sample import Slice, cloud, handle_places, units_chart
 from core.plots.selection.scores import score_bars
 from core.selection.teachers import mystery_teacher
 from tests.harness import run_sample
+from tests.strict import to_json
 from ui.kit.fields import Slider
-from ui.kit.widget import to_json
 from ui.labs.bic.python import teacher_code
 from ui.labs.bic.settings import SETTINGS as BIC
 from ui.labs.bic.settings import experiment_of, penalty_of

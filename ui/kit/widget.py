@@ -1,12 +1,12 @@
 """The bridge to the browser: every live widget is a JavaScript module, mounted through here."""
 
 import base64
-import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import orjson
 import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
@@ -55,7 +55,7 @@ def mount(
 
 def to_json(value: object) -> str:
     """JSON in which arrays travel as bytes. `json.js` reads it."""
-    return json.dumps(value, default=_encode, separators=(",", ":"), allow_nan=False)
+    return orjson.dumps(value, _encode, orjson.OPT_NON_STR_KEYS).decode()
 
 
 def _encode(value: object) -> object:
@@ -67,4 +67,4 @@ def _encode(value: object) -> object:
         return value.tolist()
     array = value if value.dtype in (np.uint8, np.float32) else value.astype(np.float64)
     encoded = base64.b64encode(array.tobytes()).decode()
-    return {"dtype": array.dtype.name, "shape": array.shape, "bytes": encoded}
+    return {"dtype": array.dtype.type.__name__, "shape": array.shape, "bytes": encoded}
