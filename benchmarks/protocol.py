@@ -2,11 +2,14 @@
 
 import asyncio
 import contextlib
+import gzip
 import itertools
 import json
 import time
+from functools import partial
 from urllib.parse import urlsplit
 
+import orjson
 import websockets
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -110,11 +113,13 @@ class ProtocolVisitor:
         request |= {"page_script_hash": self.page_hash, "widget_states": {"widgets": states}}
         await self.socket.send(BackMsg(rerun_script=request).SerializeToString())
 
-    def _send_later(self, errand, seconds, event):
+    def _send_later(self, errand, seconds, event, has_news=None):
         _, widget = errand
 
         async def send():
             await asyncio.sleep(seconds)
+            while has_news and await has_news() is False:
+                await asyncio.sleep(seconds)
             with contextlib.suppress(websockets.ConnectionClosed):
                 await self.send(widget, event)
 
@@ -165,7 +170,7 @@ class ProtocolVisitor:
         if data["module"] == "board" and component.id == self.of_kind("board")[0][0]:
             self._note_picture(props)
         if data["module"] == "panel":
-            self._schedule_panels(component.id, props)
+            self._schedule_panels(component.id, props, data["token"])
 
     def _note_picture(self, props):
         # On /bic, the fit at the current n is final while the other sizes are filled in.
@@ -208,17 +213,20 @@ class ProtocolVisitor:
         reader, writer = await asyncio.open_connection(place.hostname, place.port)
         with contextlib.closing(writer):
             lines = [f"POST {place.path}/live/{service} HTTP/1.0", f"Content-Length: {len(body)}"]
-            lines += [f"Host: {place.netloc}", f"X-Session: {token}", "", body]
+            lines += [f"Host: {place.netloc}", f"X-Session: {token}", "Accept-Encoding: gzip"]
+            lines += ["", body]
             writer.write("\r\n".join(lines).encode())
-            return json.loads((await reader.read()).partition(b"\r\n\r\n")[2])
+            head, _, answer = (await reader.read()).partition(b"\r\n\r\n")
+            return orjson.loads(gzip.decompress(answer) if b"gzip" in head else answer)
 
-    def _schedule_panels(self, drawn, props):
+    def _schedule_panels(self, drawn, props, token):
         """What ui/kit/panel.js does when a panel has been drawn."""
         panels = self.of_kind("panel")
         events = {panel: {"onScreen": at < self.on_screen} for at, (panel, _) in enumerate(panels)}
         self._cancel(("poll", drawn))
-        if props["rerunIn"] is not None:
-            self._send_later(("poll", drawn), props["rerunIn"], events[drawn])
+        if props["poll"] is not None:
+            has_news = partial(self._ask, props["service"], events[drawn], token)
+            self._send_later(("poll", drawn), props["poll"], events[drawn], has_news)
         is_new_change = props["revision"] > self.revision
         if is_new_change:
             self.revision, self.pause = props["revision"], props["pause"]

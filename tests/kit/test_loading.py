@@ -1,9 +1,14 @@
 """What a page fetches and draws, and what it leaves until it is wanted."""
 
+import math
 from collections import Counter
+from dataclasses import replace
 from types import SimpleNamespace
 
+from tests.kit.sample_tasks import Count
+from ui.compute.jobs import Asker, Job, Turn
 from ui.kit import panels
+from ui.kit.compute import Drawing
 from ui.kit.session import Session
 
 FETCHED = "performance.getEntriesByType('resource').map(e => [e.name, e.initiatorType])"
@@ -37,14 +42,40 @@ def test_a_chart_off_screen_catches_up(visit):
     assert set(lab.traces("transfer")[0]["y"]) == {0.5}
 
 
-def test_an_outdated_panel_off_screen_stops_asking_for_its_job(visit):
-    lab = visit("/ensemble?t_m=100&seed=4242", settle=False)
+def test_a_waiting_panel_asks_for_news_without_a_rerun_and_stops_once_outdated(visit):
+    lab, asked, reruns = visit("/lessons"), [], []
+    lab.page.route("**/live/news-sweeps", lambda route: asked.append(route.fulfill(json=False)))
+    lab.page.on("websocket", lambda socket: socket.on("framesent", reruns.append))
+    lab.open("/ensemble?t_m=100&seed=4242", settle=False)
     sweeps = lab.page.locator(".st-key-frame-sweeps")
-    lab.page.locator(".st-key-frame-sweeps[data-waiting]").wait_for()
-    lab.set("g", 5)
-    assert sweeps.get_attribute("data-outdated") == ""
+    for _ in range(2):
+        reruns.clear()
+        with lab.page.expect_response("**/live/news-sweeps"):
+            pass
+    assert not any(b"panel-sweeps" in request for request in reruns)
+    assert lab.set("g", 5).page.locator(".st-key-frame-sweeps[data-outdated]").count() == 1
+    asked.clear()
+    lab.page.wait_for_timeout(400)
+    assert asked == []
+    lab.page.unroute("**/live/news-sweeps")
     sweeps.scroll_into_view_if_needed()
     assert lab.settle().traces("moments-against-g")[0]["x"] == [5, 5]
+
+
+def test_a_rerun_is_worth_it_for_a_first_picture_an_end_or_a_while_of_progress():
+    first, second = (Job(name, Count(name), is_private=False) for name in "ab")
+    asker = Asker(Turn(), is_main=True, on_screen=True, jobs=[first, second])
+    drawing = Drawing(asker, [], began=math.inf, awaited={first: 0, second: 0})
+    second.items = [1]
+    assert not drawing.has_news()
+    first.items = [1]
+    assert drawing.has_news()
+    drawing.awaited, first.items = {first: 1, second: 1}, [1, 2]
+    assert not drawing.has_news()
+    assert replace(drawing, began=-math.inf).has_news()
+    assert not replace(drawing, began=-math.inf, awaited={first: 2}).has_news()
+    second.task = None
+    assert drawing.has_news()
 
 
 def test_other_panels_wait_longer_while_a_class_is_busy(monkeypatch):

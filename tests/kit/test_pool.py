@@ -24,6 +24,12 @@ def workers():
     running.stop()
 
 
+@pytest.fixture(autouse=True)
+def all_work_is_long(monkeypatch):
+    """`Count` sleeps, so by its CPU time it would stay brief for ever."""
+    monkeypatch.setattr(jobs, "BRIEF_SECONDS", 0)
+
+
 def visitor(on_screen=True):
     return jobs.Asker(jobs.Turn(), is_main=True, on_screen=on_screen)
 
@@ -118,6 +124,15 @@ def test_visitors_take_turns_and_what_is_on_screen_goes_first(workers):
     assert len(below.items) < 30
     workers.release(greedy, many)
     until(lambda: len(below.items) > 30, hidden)
+
+
+def test_brief_work_is_finished_in_the_order_it_came(workers, monkeypatch):
+    monkeypatch.setattr(jobs, "BRIEF_SECONDS", 100)
+    askers = [visitor() for _ in range(3)]
+    brief = [workers.ask(Count(f"brief {n}", steps=30), asker) for n, asker in enumerate(askers)]
+    until(brief[-1].ended.is_set, *askers)
+    moments = [moment for job in brief for _, moment in job.items]
+    assert moments == sorted(moments)
 
 
 @pytest.mark.parametrize(

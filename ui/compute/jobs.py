@@ -15,6 +15,8 @@ PATIENCE_SECONDS = 5.0  # a job pauses when nobody has asked for this long
 BRIEF_SECONDS = 0.5  # work that has taken less goes before work that has taken more
 BYTES_PER_JOB = 48 * 2**20
 
+Rank = tuple[int, float, float]
+
 
 @dataclass(eq=False)
 class Turn:
@@ -50,22 +52,21 @@ class Job:
     has_items: threading.Event = field(default_factory=threading.Event)
     ended: threading.Event = field(default_factory=threading.Event)
 
-    def claims(self) -> list[tuple[tuple[int, float, float], Turn]]:
+    def claims(self) -> list[tuple[Rank, Turn]]:
         """The rank that each waiting visitor gives this job. The lowest is served first."""
         since = time.monotonic() - PATIENCE_SECONDS
-        return [
-            ((self._urgency(asker), asker.turn.at, self.seconds), asker.turn)
-            for asker in self.askers
-            if asker.asked_at > since and self in asker.jobs
-        ]
+        waiting = (each for each in self.askers if each.asked_at > since and self in each.jobs)
+        return [(self._rank(asker), asker.turn) for asker in waiting]
 
-    def _urgency(self, asker: Asker) -> int:
+    def _rank(self, asker: Asker) -> Rank:
+        """Brief work is finished in the order it came: in turns, all of it would be late."""
         if not asker.on_screen:
-            return 3
+            return 3, asker.turn.at, self.seconds
         if asker.is_main and [self] == asker.jobs[:1] and self.seconds < BRIEF_SECONDS:
-            return 0  # the main picture
-        unfinished = [job for job in asker.jobs if job.task is not None]
-        return 1 if sum(job.seconds for job in unfinished) < BRIEF_SECONDS else 2
+            return 0, self.number, 0  # the main picture
+        if sum(job.seconds for job in asker.jobs if job.task is not None) < BRIEF_SECONDS:
+            return 1, self.number, 0
+        return 2, asker.turn.at, self.seconds
 
     def take(self, piece: Slice) -> None:
         self.nbytes += len(piece.items)

@@ -89,6 +89,12 @@ class Pool:
                 self._changed.notify_all()
             return job
 
+    def renew(self, asker: Asker) -> None:
+        """Keep the asker's jobs going, as asking for each again would."""
+        with self._changed:
+            asker.asked_at = time.monotonic()
+            self._changed.notify_all()
+
     def find(self, task: Task[Any]) -> Job | None:
         key, _ = identify(task)
         with self._changed:
@@ -189,11 +195,9 @@ class Pool:
         for job in [job for job in self._new if not job.askers]:
             self._new.remove(job)
             self._drop(job)
-        idle = [job for job in worker.jobs.values() if job not in worker.running]
-        unwanted = sorted((job for job in idle if not job.claims()), key=lambda job: -job.asked_at)
-        for place, job in enumerate(unwanted):
-            is_spent = not job.askers and (job.is_private or job.seconds < BRIEF_SECONDS)
-            if is_spent or (place >= MOST_PAUSED and not job.askers):
+        idle = (job for job in worker.jobs.values() if not (job.askers or job in worker.running))
+        for place, job in enumerate(sorted(idle, key=lambda job: -job.asked_at)):
+            if job.is_private or job.seconds < BRIEF_SECONDS or place >= MOST_PAUSED:
                 worker.dropped.append(worker.jobs.pop(job.number).number)
                 self._drop(job)
         for job, began in worker.running.items():

@@ -19,6 +19,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import IO, Any
 
 from core.limits import InputError
+from core.threads import serial_blas
 from core.warm_up import compile_kernels
 from ui.compute.messages import FAILURE, MOST_AT_ONCE, SLICE_SECONDS, Advance, Drop, Slice
 from ui.host import heap
@@ -77,7 +78,7 @@ def main() -> None:
         importlib.import_module(module)
     compile_kernels()
     gc.freeze()
-    with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
+    with serial_blas(), contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
         serve(sys.stdin.buffer, replies)
     os._exit(0)  # without waiting for the slices under way
 

@@ -1,4 +1,4 @@
-"""The route by which widgets get a drag's pictures, frames and exports, without a rerun."""
+"""The route by which widgets get a drag's pictures, frames, exports and news, without a rerun."""
 
 import json
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from core.limits import InputError
 from ui.compute.jobs import Asker, Job
@@ -13,6 +13,8 @@ from ui.compute.task import Answer, Item, Task
 from ui.kit import drag
 
 _FIRST_WAIT_SECONDS = 0.4
+_PROGRESS_SECONDS = 0.5  # between partial results…
+_PROGRESS_RUNS_A_SECOND = 15  # …or longer, to keep all visitors together within this
 
 
 @dataclass
@@ -21,8 +23,18 @@ class Drawing:
 
     asker: Asker
     earlier: list[Job]
-    deadline: float
-    is_waiting: bool = False
+    began: float = field(default_factory=time.monotonic)
+    awaited: dict[Job, int] = field(default_factory=dict)  # with the number of items shown
+
+    def has_news(self) -> bool:
+        """Whether a task has got far enough for another run to be worth its cost."""
+        if any(job.task is None for job in self.awaited):  # it has ended, or must be begun again
+            return True
+        grown = [job for job, shown in self.awaited.items() if len(job.items) > shown]
+        if self.asker.jobs[:1] == grown[:1] != [] and not self.awaited[grown[0]]:
+            return True  # there is a first picture
+        patience = max(_PROGRESS_SECONDS, POOL.waiting() / _PROGRESS_RUNS_A_SECOND)
+        return bool(grown) and time.monotonic() - self.began > patience
 
 
 _drawing: ContextVar[Drawing] = ContextVar("drawing")
@@ -35,12 +47,14 @@ def compute(task: Task[Item]) -> Answer[Item]:
     """
     drawing = _drawing.get()
     job = POOL.ask(task, drawing.asker)
+    seconds_left = drawing.began + _FIRST_WAIT_SECONDS - time.monotonic()
     if drag.current():
-        job.ended.wait(drawing.deadline - time.monotonic())
+        job.ended.wait(seconds_left)
     elif job is drawing.asker.jobs[0] and job not in drawing.earlier and drawing.asker.is_main:
-        job.has_items.wait(drawing.deadline - time.monotonic())  # sooner than a second rerun
+        job.has_items.wait(seconds_left)  # sooner than a second rerun
     answer: Answer[Item] = _answer(job)
-    drawing.is_waiting |= not answer.done
+    if not answer.done:
+        drawing.awaited[job] = len(answer.items)
     return answer
 
 
@@ -55,7 +69,7 @@ def so_far(task: Task[Item]) -> Answer[Item]:
 @contextmanager
 def asking(asker: Asker) -> Iterator[Drawing]:
     """Around a run of a panel. It lets go of the tasks that the panel no longer asks for."""
-    drawing = Drawing(asker, asker.jobs, time.monotonic() + _FIRST_WAIT_SECONDS)
+    drawing = Drawing(asker, asker.jobs)
     asker.jobs = []
     previous = _drawing.set(drawing)
     try:

@@ -1,6 +1,7 @@
-// Asks for a panel's rerun: while it waits for a task, or when it is out of date and on screen.
+// Asks for a panel's rerun: when a task that it waits for has news, or when it is out of date and on screen.
 
 import { isDragging, release } from "./drag.js";
+import { ask } from "./services.js";
 
 const panels = new Set();
 
@@ -10,20 +11,23 @@ export function create(root, send) {
   const panel = { revision: 0, onScreen: false, check };
   let polling, refreshing, awaited;
 
-  // A rerun would draw the settings at rest over a drag's picture.
-  function rerunIn(seconds, again) {
-    return setTimeout(() => (isDragging() ? again() : send({ onScreen: panel.onScreen })), seconds * 1000);
-  }
+  const rerun = () => send({ onScreen: panel.onScreen });
 
+  // Both wait out a drag, since a rerun would draw the settings at rest over its picture.
   function poll(seconds) {
     clearTimeout(polling);
     frame.toggleAttribute("data-waiting", seconds !== null);
-    if (seconds !== null) polling = rerunIn(seconds, () => poll(seconds));
+    const timer = (polling = seconds !== null && setTimeout(async () => {
+      const news = !isDragging() && (await ask(panel.service, { onScreen: panel.onScreen }));
+      if (timer !== polling) return;
+      if (news === false || isDragging()) poll(seconds);
+      else rerun(); // with no answer too: the server may have restarted
+    }, seconds * 1000));
   }
 
   function refresh(seconds) {
     clearTimeout(refreshing);
-    if (seconds !== null) refreshing = rerunIn(seconds, () => refresh(seconds));
+    if (seconds !== null) refreshing = setTimeout(() => (isDragging() ? refresh(seconds) : rerun()), seconds * 1000);
   }
 
   function check() {
@@ -46,14 +50,15 @@ export function create(root, send) {
   panels.add(panel);
 
   return {
-    update({ rerunIn: seconds, revision, pause }) {
+    update({ poll: seconds, ...props }) {
       poll(seconds);
-      Object.assign(panel, { revision, pause });
+      Object.assign(panel, props);
       panels.forEach((each) => each.check());
       if (!isDragging()) dispatchEvent(new CustomEvent("panel-drawn", { detail: frame }));
     },
     destroy() {
-      [polling, refreshing].forEach(clearTimeout);
+      poll(null);
+      refresh(null);
       observer.disconnect();
       panels.delete(panel);
       release();

@@ -2,7 +2,7 @@
 
 A control reruns only the panel it is in. The other panels are then out of date, and each asks for
 its own rerun when it is on screen and the visitor has paused. The busier the server, the longer
-that pause must be. A panel that waits for a task keeps asking.
+that pause must be. A panel that waits for a task keeps asking for news, which takes no rerun.
 """
 
 import logging
@@ -21,7 +21,7 @@ from core.limits import InputError
 from ui.compute.jobs import PATIENCE_SECONDS, Asker
 from ui.compute.pool import POOL
 from ui.kit import address, drag
-from ui.kit.compute import asking
+from ui.kit.compute import Drawing, asking
 from ui.kit.fields import Labels
 from ui.kit.session import session
 from ui.kit.widget import Event, mount
@@ -31,7 +31,8 @@ Draw = Callable[[], None]
 SHORTEST_PAUSE = 0.2  # lets a run of key presses end first
 LONGEST_PAUSE = 2.0
 _CHANGES_WHEN_FULL = 100  # by all visitors, within the longest pause
-_POLLS_A_SECOND = 15  # by all visitors together
+_SHORTEST_POLL = 0.1
+_POLLS_A_SECOND = 60  # by all visitors together
 _changes: deque[float] = deque(maxlen=_CHANGES_WHEN_FULL)
 
 
@@ -77,9 +78,16 @@ def _panel(draw: Draw, *, is_main: bool) -> Draw:
         with st.container(key=f"frame-{name}"):
             with st.container(), asking(asker()) as drawing, refusals():
                 draw()
+
+            def news(event: Event) -> bool:
+                on_event(event)
+                POOL.renew(drawing.asker)
+                return drawing.has_news()
+
+            session().services[f"news-{name}"] = news
             props = {"revision": session().lasting(_Revision).number, "pause": _pause()}
-            rerun_in = _poll_delay(drawing.asker) if drawing.is_waiting else None
-            mount("panel", name, props | {"rerunIn": rerun_in}, on_event)
+            poll = _poll_seconds(drawing) if drawing.awaited else None
+            mount("panel", name, props | {"service": f"news-{name}", "poll": poll}, on_event)
 
     return run
 
@@ -101,14 +109,11 @@ def _pause() -> float:
     return max(SHORTEST_PAUSE, LONGEST_PAUSE * recent / _CHANGES_WHEN_FULL)
 
 
-def _poll_delay(asker: Asker) -> float:
-    """Short while the work is young, and long when many are asking: each rerun has its cost."""
-    unfinished = [job for job in asker.jobs if not job.ended.is_set()]
-    worked = max((job.seconds for job in unfinished), default=0)
-    delay = min(0.1 + worked / 3, 0.5)
-    if asker.is_main and unfinished[:1] == asker.jobs[:1] and not worked > 1:
-        return delay  # the main picture is nearly there
-    return min(max(2 * delay, POOL.waiting() / _POLLS_A_SECOND), PATIENCE_SECONDS / 2)
+def _poll_seconds(drawing: Drawing) -> float:
+    """Short for a main picture, and otherwise longer when many are asking."""
+    if drawing.asker.is_main and drawing.awaited.get(drawing.asker.jobs[0]) == 0:
+        return _SHORTEST_POLL
+    return min(max(_SHORTEST_POLL, POOL.waiting() / _POLLS_A_SECOND), PATIENCE_SECONDS / 2)
 
 
 def notice(text: str, kind: Literal["info", "warning"] = "warning") -> None:

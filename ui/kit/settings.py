@@ -253,7 +253,7 @@ class Settings:
                 except InputError as error:
                     refusal = session().until_leaving(Labels).worded(str(error))
                     return {"drawn": dragged.drawn, "refusal": refusal}
-            return {"drawn": dragged.drawn, "waiting": drawing.is_waiting}
+            return {"drawn": dragged.drawn, "waiting": bool(drawing.awaited)}
 
         session().services["drag"] = drag_to
         with panels.refusals():
