@@ -65,6 +65,31 @@ def test_a_wrong_pin_is_left_out_with_a_notice(text):
     assert ("at most 3 pins" if ";" in text else "must hold settings of this page") in notice
 
 
+PLACES = """() => [
+  ...document.querySelectorAll('.st-key-frame-lab :is(.js-line, .js-fill, .textpoint text)'),
+].flatMap(it => {
+  const { x, y, width, height } = it.getBBox();
+  return [x, y, width, height, it.matches('.js-line') ? it.getTotalLength() : 0];
+})"""
+
+
+@pytest.mark.parametrize("name", ["g", "theta_bar"])
+def test_a_drag_draws_lines_where_plotly_does(visit, name):
+    lab = visit("/ensemble?pin=g%3D2")
+    before = lab.page.evaluate(PLACES)
+    slider = lab.field(name).locator("[type=range]")
+    lab.drag(slider, 0.5, 0.58, seconds=0.2, release=False)
+    other = visit(f"/ensemble?pin=g%3D2&{name}={slider.input_value()}")
+    final, plot = other.traces("potentials")[0]["y"], '[data-view="potentials"] .plot'
+    is_shown = f"y => String(document.querySelector('{plot}').data[0].y) === String(y)"
+    lab.page.wait_for_function(is_shown, arg=final)
+    dragged = lab.page.evaluate(PLACES)
+    assert dragged != pytest.approx(before, abs=2)
+    lab.page.mouse.up()
+    assert dragged == pytest.approx(lab.settle().page.evaluate(PLACES), abs=2)
+    assert lab.page.locator(plot).evaluate("it => [...it._fullData[0].y]") == final  # for hovering
+
+
 def test_a_drag_redraws_without_a_blank_and_ends_on_the_released_value(visit):
     lab = visit("/ensemble")
     lab.page.evaluate(WATCH_FRAMES)

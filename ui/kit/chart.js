@@ -2,6 +2,7 @@
 
 import { element, setLabel } from "./dom.js";
 import { isDragging } from "./drag.js";
+import { moveLines } from "./lines.js";
 import { colour, withColours } from "./theme.js";
 
 const plotlyLoaded = new Promise((resolve, reject) => {
@@ -27,6 +28,10 @@ function catchUpIn(milliseconds) {
 }
 
 const arrivals = new IntersectionObserver(() => postponed.forEach((chart) => chart.draw()));
+
+// Charts whose lines a drag has moved. After it, Plotly draws them again.
+const unknownToPlotly = new Set();
+addEventListener("panel-drawn", () => unknownToPlotly.forEach((chart) => chart.draw()));
 
 function template(scale, family) {
   const axis = {
@@ -165,11 +170,15 @@ export class Chart {
     postponed.delete(this);
     this.plot.removeAttribute("data-postponed");
     const shape = shapeOf(this.view);
-    if (isDragging() && shape && shape === this.shape) {
+    const onlyMoves = isDragging() && shape && shape === this.shape;
+    if (onlyMoves && moveLines(this.plot, this.view.data)) {
+      unknownToPlotly.add(this);
+    } else if (onlyMoves) {
       // Moving the points alone takes half the time.
       const data = this.view.data.map(({ x, y }) => ({ x, y }));
       this.drawing = Plotly.animate(this.plot, { data }, AT_ONCE).catch(() => {}); // if overtaken
     } else {
+      unknownToPlotly.delete(this);
       [this.width, this.height] = [this.plot.clientWidth, this.plot.clientHeight];
       if (!window.Plotly || !this.width) return;
       this.drawing = Plotly.react(this.plot, this.figure());
@@ -198,6 +207,7 @@ export class Chart {
     this.observer.disconnect();
     arrivals.unobserve(this.plot);
     postponed.delete(this);
+    unknownToPlotly.delete(this);
     this.isGone = true;
     this.drawing?.finally(() => Plotly.purge(this.plot)); // Plotly throws if purged while drawing
   }
