@@ -92,8 +92,11 @@ def test_a_bad_file_in_the_folder_leaves_the_others(tmp_path, monkeypatch):
     assert garbled == "“tp2.toml” was refused. Line 18: the file must be saved as UTF-8."
 
 
+STEPS_SAVED = "n => JSON.parse(localStorage['neurarium-lesson-draft'] ?? '{}').steps?.length === n"
+
+
 def test_a_practical_is_made_on_screen_and_done_on_a_phone(visit, tmp_path):
-    teacher = visit("/ensemble?g=12")
+    teacher = visit("/ensemble?g=12", reduced_motion="reduce")
     views = ["/dynamics?g=9", "/backprop", "/training", "/bic", "/identifiability"]
     for count, view in enumerate([None, *views], 1):
         if view:
@@ -101,6 +104,7 @@ def test_a_practical_is_made_on_screen_and_done_on_a_phone(visit, tmp_path):
         teacher.page.get_by_role("button", name="Share").click()
         teacher.page.get_by_role("button", name="Add this view as a step").click()
         teacher.page.get_by_text(f"Edit your lesson ({count} step").wait_for()
+        teacher.page.wait_for_function(STEPS_SAVED, arg=count)
     teacher.settle().click("Edit your lesson", "link")
 
     def word(number, **texts):

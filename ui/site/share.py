@@ -60,6 +60,7 @@ def _add_as_step(page: str, query: Mapping[str, str]) -> None:
             draft.add(title=f"Step {len(draft.steps) + 1}", link=link)
             draft.save()
 
+    storage.connect(KEY)  # first, so that a step is saved before it is counted on screen
     draft = Draft.load()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
@@ -68,7 +69,6 @@ def _add_as_step(page: str, query: Mapping[str, str]) -> None:
         if draft and draft.steps:
             count = f"{len(draft.steps)} step{'s' * (len(draft.steps) > 1)}"
             navigation.link("lesson-editor", f"Edit your lesson ({count})")
-    storage.connect(KEY)
 
 
 def _view_query(controls: Mapping[str, str]) -> dict[str, str]:
