@@ -26,7 +26,8 @@ def pytest_collection_modifyitems(items):
 def browser():
     if not harness.find_browser():
         pytest.skip(harness.NO_BROWSER)
-    with harness.chromium() as running:
+    # A test's visit is too short to repay optimising and caching the scripts.
+    with harness.chromium("--js-flags=--max-opt=1", "--v8-cache-options=none") as running:
         yield running
 
 

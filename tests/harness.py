@@ -28,11 +28,19 @@ BROWSER_FLAGS = [
 # What a test can do to a tab that would outlast it.
 _LASTING = {"on", "route", "route_web_socket", "add_init_script", "emulate_media", "set_offline"}
 IDLE = """() => document.querySelector('[data-test-script-state="notRunning"] .live')
+  && !(performance.now() < window.answerDueBy)
   && !document.querySelector('[data-busy], [data-refreshing], [data-waiting], [data-reporting]')
   && !document.querySelector('[data-postponed], [data-fetching]')
   && !document.querySelector('[data-testid=stSkeleton]')
   && !document.querySelector('[data-testid=stBidiComponentRegular]:not(:has(.live))')
   && [...document.querySelectorAll('.plot')].every(p => p.data || !p.clientWidth)"""
+# Streamlit's own widgets show nothing between a click and the server's first word.
+_NOTE_REQUESTS = """const send = WebSocket.prototype.send;
+WebSocket.prototype.send = function (message) {
+  window.answerDueBy = performance.now() + 5000;
+  this.addEventListener('message', () => setTimeout(() => (answerDueBy = 0), 20), {once: true});
+  send.call(this, message);
+};"""
 
 
 @dataclass
@@ -99,11 +107,12 @@ def find_browser():
 
 
 @contextlib.contextmanager
-def chromium():
+def chromium(*flags):
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_browser(), args=BROWSER_FLAGS)
+        options = [*BROWSER_FLAGS, *flags]
+        browser = playwright.chromium.launch(executable_path=find_browser(), args=options)
         yield browser
         browser.close()
 
@@ -114,6 +123,7 @@ class Visitor:
     def __init__(self, browser, url, *, width=1366, height=768, **context):
         self.url = url
         self.context = browser.new_context(viewport={"width": width, "height": height}, **context)
+        self.context.add_init_script(_NOTE_REQUESTS)
         self.page = self.context.new_page()
         self.faults = []
         self.page.on("pageerror", lambda error: self.faults.append(f"script error: {error.stack}"))
@@ -158,7 +168,7 @@ class Visitor:
     def settle(self, seconds=90):
         """Wait until nothing is loading, computing or about to refresh."""
         while True:
-            self.page.wait_for_function(IDLE, timeout=seconds * 1000)
+            self.page.wait_for_function(IDLE, timeout=seconds * 1000, polling=20)
             self.page.wait_for_timeout(80)
             if self.page.evaluate(f"Boolean(({IDLE})())"):
                 return self

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -45,6 +46,8 @@ def test_the_installed_core_needs_no_streamlit(installed, tmp_path):
 
 
 def test_the_command_serves_this_computer_only_and_stops_cleanly(installed, visit, tmp_path):
+    # With the loops that are compiled already. tests/test_compiled.py covers compiling.
+    shutil.copytree(harness.ROOT / "core", installed / "neurarium" / "core", dirs_exist_ok=True)
     command, env = [installed / "bin" / "neurarium"], {"PYTHONPATH": str(installed)}
     with harness.serve(command=command, cwd=tmp_path, env=env) as server:
         lab = visit("/ensemble?g=6", url=server.url)

@@ -12,7 +12,7 @@ def upload(visitor, name, content, key="table"):
     file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
     box.locator("input[type=file]").set_input_files(file)
     widget = next(word for word in before.split() if word.startswith("st-key-upload-"))
-    visitor.page.locator(f".{widget}").wait_for(state="hidden", timeout=60_000)
+    visitor.page.locator(f".{widget}:visible").first.wait_for(state="detached", timeout=60_000)
     return visitor.settle()
 
 
