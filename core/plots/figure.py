@@ -10,7 +10,7 @@ from plotly.subplots import make_subplots
 from .views import BACKGROUND, MUTED, TEXT, Chart, Spec, plain
 
 _SERIES = ("#0072b2", "#d55e00", "#009e73", "#b5589a", "#c98a00", "#3aa0dc", "#5b6575")
-_ROLES = {"simulation": 0, "theory": 1, "published": 2, "pinned": 3, "positive": 0, "negative": 1}
+_ROLES = {"simulation": 0, "theory": 1, "pinned": 3, "positive": 0, "negative": 1}
 # The light theme of theme.css.
 PALETTE = (
     {"background": "#ffffff", "text": "#1d2430", "muted": "#5b6575", "grid": "#e4e8ee"}
