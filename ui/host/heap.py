@@ -5,7 +5,8 @@ import platform
 import threading
 import time
 
-_M_ARENA_MAX = -8  # from malloc.h
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # from malloc.h
+_LARGE_BYTES = 6 * 2**20  # above the arrays of a drag, which are worth reusing
 _TRIM_SECONDS = 5
 
 
@@ -15,6 +16,9 @@ def keep_small() -> None:
     glibc = ctypes.CDLL(None)
     # Each rerun has a new thread. With a heap per thread, what they free is seldom reused.
     glibc.mallopt(_M_ARENA_MAX, 1)
+    # A large array goes back to the system at once, and leaves no gap.
+    glibc.mallopt(_M_MMAP_THRESHOLD, _LARGE_BYTES)
+    glibc.mallopt(_M_TRIM_THRESHOLD, 4 * _LARGE_BYTES)
 
     def give_back_gaps() -> None:
         while True:
