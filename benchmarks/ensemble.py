@@ -1,5 +1,6 @@
 """The ensemble, from Python and in Chromium."""
 
+import os
 import statistics
 import subprocess
 import sys
@@ -91,21 +92,35 @@ def key_press_ms(page, slider, presses):
     return statistics.median(delays)
 
 
+def drag_rates(browser, checkout):
+    """By slider: redraws a second, and a remark."""
+    rates = {}
+    with harness.serve(cwd=checkout) as server:
+        lab = harness.Visitor(browser, server.url)
+        for name in ("g", "theta_bar", "sigma_j", "t_m"):
+            lab.open("/ensemble").page.evaluate(WATCH, OUR_PICTURE)
+            slider = lab.field(name).locator("[type=range]")
+            start = lab.page.evaluate("performance.now()")
+            lab.drag(slider, 0.05, 0.95 if name != "theta_bar" else 0.7, seconds=2)
+            now, seen = lab.page.evaluate("[performance.now(), seen]")
+            released = lab.settle().page.url.endswith(f"{name}={slider.input_value()}")
+            detail = f"{seen['blank']} blank, ends on the released value: {released}"
+            rates[name] = 1000 * seen["redraws"] / (now - start), detail
+        lab.close()
+    return rates
+
+
 def in_chromium():
+    """With BASELINE set to the folder of another checkout, its drags are measured too."""
     heading("Ensemble in Chromium")
     with harness.chromium() as browser:
+        theirs = os.environ.get("BASELINE") and drag_rates(browser, os.environ["BASELINE"])
+        for name, (rate, detail) in drag_rates(browser, harness.ROOT).items():
+            report(f"Dragging {name}: redraws", rate, "/s", at_least=15, detail=detail)
+            if theirs:
+                report("  against the baseline", rate / theirs[name][0], at_least=2)
         with harness.serve() as server:
             lab = harness.Visitor(browser, server.url)
-            for name in ("g", "theta_bar", "sigma_j", "t_m"):
-                lab.open("/ensemble").page.evaluate(WATCH, OUR_PICTURE)
-                slider = lab.field(name).locator("[type=range]")
-                start = lab.page.evaluate("performance.now()")
-                lab.drag(slider, 0.05, 0.95 if name != "theta_bar" else 0.7, seconds=2)
-                now, seen = lab.page.evaluate("[performance.now(), seen]")
-                released = lab.settle().page.url.endswith(f"{name}={slider.input_value()}")
-                detail = f"{seen['blank']} blank, ends on the released value: {released}"
-                rate = 1000 * seen["redraws"] / (now - start)
-                report(f"Dragging {name}: redraws", rate, "/s", at_least=15, detail=detail)
             lab.open("/ensemble").page.evaluate(WATCH, OUR_PICTURE)
             ours = key_press_ms(lab.page, lab.field("g").locator("[type=range]"), 15)
             lab.close()

@@ -36,7 +36,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
         importlib.import_module(module)
     assets.compressed("plotly.js")
     gc.freeze()  # collections need not walk the libraries
-    sys.setswitchinterval(0.001)  # a short rerun should not wait long behind a slow one
+    gc.set_threshold(20_000)  # most of what a rerun makes is gone by its end
     print(f"  Ready: {_address()}", flush=True)
     if st.get_option("browser.serverAddress") != "localhost":
         with suppress(UnicodeEncodeError):  # the output is a file that cannot hold the blocks
