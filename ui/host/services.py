@@ -2,6 +2,7 @@
 
 import json
 
+from isal import igzip
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
@@ -26,9 +27,12 @@ async def _serve(request: Request) -> Response:
     except (ValueError, ClientDisconnect):
         return Response(status_code=400)
 
-    def answer() -> str:
+    def answer() -> bytes:
         with serving(request.headers.get("x-session", "")) as visitor:
             service = visitor.services.get(request.path_params["name"]) if visitor else None
-            return to_json(service(query) if service else None)
+            text = to_json(service(query) if service else None)
+        # A run's frames are megabytes, on which Streamlit's own gzip takes eight times as long.
+        return igzip.compress(text.encode(), compresslevel=2)
 
-    return Response(await run_in_threadpool(answer), media_type="application/json")
+    headers = {"Content-Encoding": "gzip"}
+    return Response(await run_in_threadpool(answer), headers=headers, media_type="application/json")
