@@ -57,11 +57,12 @@ def training(visitor, name, link):
 
 
 def drags(visitor, name, link):
-    for control in ("rate", "noise"):
+    # The rate has few stops: under a slow hand, they would limit the count of pictures.
+    for control, seconds in (("rate", 0.5), ("noise", 1.5)):
         page = visitor.open(link).page
         page.evaluate(_COUNT_PICTURES)
         began = time.perf_counter()
-        visitor.drag(visitor.field(control).locator("[type=range]"), 0, 1, 1.5, release=False)
+        visitor.drag(visitor.field(control).locator("[type=range]"), 0, 1, seconds, release=False)
         rate = page.evaluate("pictures") / (time.perf_counter() - began)
         page.mouse.up()
         report(f"{name}: dragging the {control}", rate, "/s", at_least=8)
@@ -89,6 +90,7 @@ def main():
         training(visitor, "Training six layers of 16", "/training?hidden=16,16,16,16,16,16")
         drags(visitor, "Training 2-4-2-1", "/training?epoch=1000")
         drags(visitor, "Training 2-8-8-8-1, spiral", "/training?dataset=spiral&epoch=1000")
+        drags(visitor, "Training six layers of 16", "/training?hidden=16,16,16,16,16,16&epoch=1000")
         stepper(visitor, "Stepper 2-2-1", "/backprop")
         stepper(visitor, "Stepper six layers of 16", "/backprop?shape=2-16-16-16-16-16-16-1")
 
