@@ -216,8 +216,8 @@ class ProtocolVisitor:
             lines += [f"Host: {place.netloc}", f"X-Session: {token}", "Accept-Encoding: gzip"]
             lines += ["", body]
             writer.write("\r\n".join(lines).encode())
-            head, _, answer = (await reader.read()).partition(b"\r\n\r\n")
-            return orjson.loads(gzip.decompress(answer) if b"gzip" in head else answer)
+            _, _, answer = (await reader.read()).partition(b"\r\n\r\n")
+            return orjson.loads(gzip.decompress(answer))
 
     def _schedule_panels(self, drawn, props, token):
         """What ui/kit/panel.js does when a panel has been drawn."""
