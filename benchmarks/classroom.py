@@ -169,7 +169,7 @@ def labs():
 def largest():
     heading("The largest class that keeps p95 within 250 ms")
     with harness.serve() as server:
-        ours = largest_class(server.url, "/ensemble", range(70, 300, 10), names=ENSEMBLE_SLIDERS)
+        ours = largest_class(server.url, "/ensemble", range(60, 300, 10), names=ENSEMBLE_SLIDERS)
     with plain_server() as server:
         plain = largest_class(server.url, "/?networks=0", range(2, 40, 2), stock=True)
     detail = f"{ours} against {plain}"
