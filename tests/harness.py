@@ -28,17 +28,24 @@ BROWSER_FLAGS = [
 # What a test can do to a tab that would outlast it.
 _LASTING = {"on", "route", "route_web_socket", "add_init_script", "emulate_media", "set_offline"}
 IDLE = """() => document.querySelector('[data-test-script-state="notRunning"] .live')
-  && !(performance.now() < window.answerDueBy)
+  && !(performance.now() < window.answerDueBy) && !window.messagesToDraw
   && !document.querySelector('[data-busy], [data-refreshing], [data-waiting], [data-reporting]')
   && !document.querySelector('[data-postponed], [data-fetching]')
   && !document.querySelector('[data-testid=stSkeleton]')
   && !document.querySelector('[data-testid=stBidiComponentRegular]:not(:has(.live))')
   && [...document.querySelectorAll('.plot')].every(p => p.data || !p.clientWidth)"""
-# Streamlit's own widgets show nothing between a click and the server's first word.
+# Streamlit's own widgets show nothing between a click and the server's first word. On a busy
+# machine, a message is drawn well after it arrives: surely so only once the browser is idle.
 _NOTE_REQUESTS = """const send = WebSocket.prototype.send;
+window.messagesToDraw = 0;
+function noteMessage() {
+  window.answerDueBy = 0;
+  messagesToDraw += 1;
+  setTimeout(() => requestIdleCallback(() => (messagesToDraw -= 1), {timeout: 2000}), 20);
+}
 WebSocket.prototype.send = function (message) {
   window.answerDueBy = performance.now() + 5000;
-  this.addEventListener('message', () => setTimeout(() => (answerDueBy = 0), 20), {once: true});
+  this.addEventListener('message', noteMessage);
   send.call(this, message);
 };"""
 
